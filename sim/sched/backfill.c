@@ -86,7 +86,7 @@ static void block_partition(Backfill *backfill, uint32_t job)
 static void bar_blocked_groups(Backfill *backfill, const Permit *permit, bool is_barred)
 {
     Capacity *capacity = &state_of(backfill)->capacity;
-    for (uint32_t g = 0; backfill->blocked_groups > 0 && g < capacity->group_count; g++) {
+    for (uint32_t g = 0; g < capacity->group_count; g++) {
         const Group *group = &capacity->groups[g];
         if (backfill->blockers[g] != JOULESIM_NO_JOB && permit_covers(permit, g))
             for (uint32_t i = 0; i < group->spec->count; i++)
@@ -99,7 +99,12 @@ static bool offer_unblocked(Backfill *backfill)
     Pass *pass = backfill->pass;
     const Capacity *capacity = &state_of(backfill)->capacity;
     const Permit *permit = permit_of(&capacity->permits, job_at(backfill, pass->job));
-    bool has_groups = backfill->blocked_groups == 0;
+    /* The shortlist knows nothing of barred nodes. */
+    if (backfill->blocked_groups == 0) {
+        offer_make_short(pass->offer, pass->job, NULL);
+        return pass->offer->count > 0;
+    }
+    bool has_groups = false;
     for (uint32_t g = 0; g < capacity->group_count && !has_groups; g++)
         has_groups = backfill->blockers[g] == JOULESIM_NO_JOB && permit_covers(permit, g);
     if (!has_groups)

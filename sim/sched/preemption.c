@@ -166,7 +166,7 @@ static void end_turn(Preemption *pass)
 static bool offers_new_device(Preemption *pass)
 {
     Offer *offer = pass->offer;
-    offer_make(offer, pass->job, NULL);
+    offer_make_short(offer, pass->job, NULL);
     const uint64_t before = pass->offered_devices;
     for (size_t i = 0; i < offer->count; i++)
         pass->offered_devices |= bit_of(offer->options[i].device);

@@ -59,11 +59,11 @@ static bool chooses_as(const JoulesimPolicy *policy, const JoulesimPolicy *built
 
 WantedOptions policy_wanted_options(const JoulesimPolicy *policy)
 {
-    static const JoulesimPolicy *const BLIND_TO_GROUPS[] = {&POLICY_FASTEST,    &POLICY_MIN_POWER,
-                                                            &POLICY_MIN_ENERGY, &POLICY_MIN_EDP,
-                                                            &POLICY_BALANCED,   &POLICY_DEFER};
-    for (size_t i = 0; i < G_N_ELEMENTS(BLIND_TO_GROUPS); i++)
-        if (chooses_as(policy, BLIND_TO_GROUPS[i]))
+    static const JoulesimPolicy *const TAKE_FIRST_OF_ALIKE[] = {
+        &POLICY_FASTEST,  &POLICY_MIN_POWER, &POLICY_MIN_ENERGY, &POLICY_MIN_EDP, &POLICY_BALANCED,
+        &POLICY_ADAPTIVE, &POLICY_DEFER,     &POLICY_SLURM,      &POLICY_RECORDED};
+    for (size_t i = 0; i < G_N_ELEMENTS(TAKE_FIRST_OF_ALIKE); i++)
+        if (chooses_as(policy, TAKE_FIRST_OF_ALIKE[i]))
             return WANTS_UNLIKE;
     return chooses_as(policy, &POLICY_FIRST_FIT) ? WANTS_FIRST_GROUP : WANTS_ALL;
 }

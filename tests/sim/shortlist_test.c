@@ -15,18 +15,41 @@ static void drop_shortlist(JoulesimSim *sim)
         builtin->begin(sim);
 }
 
+/* Any `settings` take the place of those that are drawn, but for sleep. */
+static void compare_with_all_options(const char *policy, const char *settings, uint64_t seed)
+{
+    builtin = policy_find(policy, NULL);
+    g_autoptr(CrowdedCase) drawn = crowded_case_create(seed, FEWEST_SHORTLISTED_GROUPS);
+    if (settings)
+        g_string_printf(drawn->policy, "crowded:%s%s", settings,
+                        strstr(drawn->policy->str, "sleep") ? ",sleep_after_s=0.5" : "");
+    JoulesimPolicy table = *builtin;
+    g_autoptr(Played) played = crowded_case_play(drawn, table);
+    table.begin = drop_shortlist;
+    g_autoptr(Played) plain = crowded_case_play(drawn, table);
+    assert_same_schedule(played, plain, seed);
+}
+
 Test(shortlist, leaves_out_no_option_that_a_policy_would_take)
 {
     static const char *const POLICIES[] = {"first-fit", "min-energy", "balanced", "fastest",
                                            "min-edp",   "min-power",  "random"};
-    for (uint64_t seed = 1000; seed < 1210; seed++) {
-        builtin = policy_find(POLICIES[seed % G_N_ELEMENTS(POLICIES)], NULL);
-        g_autoptr(CrowdedCase) drawn = crowded_case_create(seed, FEWEST_SHORTLISTED_GROUPS);
-        JoulesimPolicy table = *builtin;
-        g_autoptr(Played) played = crowded_case_play(drawn, table);
-        table.begin = drop_shortlist;
-        g_autoptr(Played) plain = crowded_case_play(drawn, table);
-        assert_same_schedule(played, plain, seed);
+    for (uint64_t seed = 1000; seed < 1210; seed++)
+        compare_with_all_options(POLICIES[seed % G_N_ELEMENTS(POLICIES)], NULL, seed);
+}
+
+Test(shortlist, nor_in_a_pass_that_preempts_or_reserves_for_all)
+{
+    static const char *const RUNS[][2] = {
+        {"first-fit", "queue=las,las_gpu_s=3"},
+        {"min-energy", "queue=srtf"},
+        {"adaptive", "weight_w=30"},
+        {"slurm", "reservations=all"},
+        {"first-fit", "reservations=2"},
+    };
+    for (uint64_t seed = 0; seed < 75; seed++) {
+        const char *const *run = RUNS[seed % G_N_ELEMENTS(RUNS)];
+        compare_with_all_options(run[0], run[1], seed);
     }
 }
 
