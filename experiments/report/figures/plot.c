@@ -10,6 +10,7 @@
 enum {
     KEY_SAMPLE_CHARACTERS = 8,
     KEY_CHARACTERS = PLOT_LINE_CHARACTERS - 4,
+    MOST_NAME_LINES = 4,
 };
 
 static const char COMMON_SETTINGS[] = "set border 3 linewidth 0.7\n"
@@ -98,6 +99,41 @@ const char *plot_quote(Figure *figure, const char *text)
     return plot_quote_within(figure, text, PLOT_LINE_CHARACTERS);
 }
 
+/* Where a name's next line begins: at its next factor, or else its next key or word. */
+static const char *find_name_break(const char *name, long characters)
+{
+    const char *limit = g_utf8_offset_to_pointer(name, characters);
+    const char *factor = g_strrstr_len(name, limit - name, " / ");
+    if (factor)
+        return factor + strlen(" / ");
+    for (const char *at = limit; at > name; at--)
+        if (strchr(",: ", at[-1]))
+            return at;
+    return limit;
+}
+
+/* A long name takes several lines, since any part of it may be what tells it from another. */
+static void add_name_lines(Figure *figure, GPtrArray *lines, const char *name, long characters)
+{
+    g_autofree char *valid = g_utf8_make_valid(name, -1);
+    const char *rest = valid;
+    for (int i = 1; i < MOST_NAME_LINES && g_utf8_strlen(rest, -1) > characters; i++) {
+        const char *next = find_name_break(rest, characters);
+        g_autofree char *line = g_strndup(rest, (size_t)(next - rest));
+        g_ptr_array_add(lines, (char *)plot_quote(figure, line));
+        rest = next;
+    }
+    g_ptr_array_add(lines, (char *)plot_quote_within(figure, rest, characters));
+}
+
+static PlotName wrap_name(Figure *figure, const char *name, long characters)
+{
+    g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(1, NULL, true);
+    add_name_lines(figure, lines, name, characters);
+    g_autofree char *joined = g_strjoinv(".\"\\n\".", (char **)lines->pdata);
+    return (PlotName){g_string_chunk_insert(figure->strings, joined), lines->len};
+}
+
 /* The space at which to break a line that is too long: after a comma if there is one. */
 static char *find_break(const char *line)
 {
@@ -105,7 +141,7 @@ static char *find_break(const char *line)
         return NULL;
     char *comma = g_strrstr_len(line, PLOT_LINE_CHARACTERS, ", ");
     char *space = comma ? comma + 1 : g_strrstr_len(line, PLOT_LINE_CHARACTERS, " ");
-    /* A short word stays with a long name, which would be shortened even on a line of its own. */
+    /* A short word stays with a long name, which would not fit even on a line of its own. */
     return space && (comma || space - line > PLOT_LINE_CHARACTERS / 4) ? space : NULL;
 }
 
@@ -119,7 +155,7 @@ void plot_heading(Figure *figure, const char *format, ...)
         char *space = find_break(line);
         if (space)
             *space = '\0';
-        g_ptr_array_add(figure->heading, (char *)plot_quote(figure, line));
+        add_name_lines(figure, figure->heading, line, PLOT_LINE_CHARACTERS);
         line = space ? space + 1 : NULL;
     }
 }
@@ -180,8 +216,9 @@ void plot_slant_tics(Figure *figure, long characters)
 
 void plot_begin(Figure *figure, const char *title, const char *columns)
 {
-    figure->next = (PlotSeries){
-        columns, .title = title ? plot_quote_within(figure, title, KEY_CHARACTERS) : NULL};
+    figure->next = (PlotSeries){.columns = columns};
+    if (title)
+        figure->next.title = wrap_name(figure, title, KEY_CHARACTERS);
 }
 
 void plot_layer(Figure *figure, bool in_key, const char *style_format, ...)
@@ -231,12 +268,12 @@ void plot_curve(Figure *figure, const char *title, const char *columns, Look loo
 
 static void begin_series(Figure *figure)
 {
-    const char *title = figure->next.title;
+    const char *title = figure->next.title.quoted;
     g_string_append_printf(figure->data, "%s# index %u %s\n# %s\n",
                            figure->series->len > 0 ? "\n\n" : "", figure->series->len,
                            title ? title : "", figure->next.columns);
     if (title) {
-        figure->key_count++;
+        figure->key_lines += figure->next.title.lines;
         figure->longest_key = MAX(figure->longest_key, (size_t)g_utf8_strlen(title, -1));
     }
     g_array_append_val(figure->series, figure->next);
@@ -253,6 +290,7 @@ void plot_add_point(Figure *figure, const double *values, size_t count)
 
 void plot_bars(Figure *figure, size_t count)
 {
+    figure->bar_count = count;
     figure->area_height_in = BAR_IN * (double)count;
     figure->left_margin_in = 0.1;
     plot_set(figure, "unset ytics\nset border 1\nset xrange [*<0:*]\nset yrange [%g:-0.7]",
@@ -261,10 +299,14 @@ void plot_bars(Figure *figure, size_t count)
 
 void plot_bar_label(Figure *figure, size_t bar, const char *label)
 {
-    plot_set(figure, "set label %s at graph 0, first %g left front", plot_quote(figure, label),
-             (double)bar - 0.43);
+    const PlotName name = wrap_name(figure, label, PLOT_LINE_CHARACTERS);
+    figure->area_height_in =
+        fmax(figure->area_height_in, BAR_IN * name.lines * (double)figure->bar_count);
+    plot_set(figure, "set label %s at graph 0, first %g left front offset 0, %g", name.quoted,
+             (double)bar - 0.43, (name.lines - 1) / 2.0);
 }
 
+/* There is only one if any name takes several lines. */
 static size_t key_columns(const Figure *figure)
 {
     return CLAMP(PLOT_LINE_CHARACTERS / (figure->longest_key + KEY_SAMPLE_CHARACTERS), 1, 4);
@@ -272,7 +314,7 @@ static size_t key_columns(const Figure *figure)
 
 static double key_height_in(const Figure *figure)
 {
-    size_t lines = (figure->key_count + key_columns(figure) - 1) / key_columns(figure);
+    size_t lines = (figure->key_lines + key_columns(figure) - 1) / key_columns(figure);
     return LINE_IN * (double)lines + 0.04;
 }
 
@@ -311,8 +353,9 @@ static void append_layers(const Figure *figure, guint index, size_t entry, GStri
     const size_t columns = key_columns(figure);
     const size_t line = entry / columns;
     const double x = 0.125 + 0.96 * (double)(entry % columns) / (double)columns;
-    const double y_in = key_height_in(figure) - LINE_IN * ((double)line + 0.4);
-    const char *title = series->title;
+    const double middle = (double)line + (series->title.lines - 1) / 2.0;
+    const double y_in = key_height_in(figure) - LINE_IN * (middle + 0.4);
+    const char *title = series->title.quoted;
     for (size_t i = 0; i < series->layer_count; i++) {
         g_string_append_printf(script, "%sdata index %u %s ", index + i > 0 ? ", \\\n     " : "",
                                index, series->layers[i].style);
@@ -332,7 +375,7 @@ static void append_plot_command(const Figure *figure, GString *script)
     g_string_append(script, figure->series->len > 0 ? "plot " : "plot [0:1] [0:1] NaN notitle");
     for (guint i = 0; i < figure->series->len; i++) {
         append_layers(figure, i, entries, script);
-        entries += g_array_index(figure->series, PlotSeries, i).title ? 1 : 0;
+        entries += g_array_index(figure->series, PlotSeries, i).title.lines;
     }
     g_string_append_c(script, '\n');
 }

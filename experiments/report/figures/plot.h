@@ -23,8 +23,13 @@ typedef struct {
 } PlotLayer;
 
 typedef struct {
+    const char *quoted; /* NULL for no name */
+    unsigned lines;
+} PlotName;
+
+typedef struct {
     const char *columns;
-    const char *title; /* quoted, or NULL */
+    PlotName title;
     PlotLayer layers[PLOT_LAYERS];
     size_t layer_count;
 } PlotSeries;
@@ -43,7 +48,8 @@ typedef struct {
     GArray *series; /* of PlotSeries */
     GString *data;
     GStringChunk *strings;
-    unsigned key_count;
+    size_t bar_count;
+    unsigned key_lines;
     size_t longest_key; /* in characters */
 
     /* A series is written at its first point, since gnuplot cannot number an empty one. */

@@ -32,6 +32,25 @@ Test(figures, names_stay_text_and_modelled_inputs_are_owned_up_to)
     }
 }
 
+Test(figures, long_names_are_wrapped_and_lose_nothing)
+{
+    MadeStudy made = {0};
+    made_run(&made, "balanced:queue=greedy,depth=111,clock=0.9,weight_w=5,sleep_after_s=600",
+             "oracle", 100);
+    made_run(&made, "balanced:queue=greedy,depth=222,clock=0.9,weight_w=5,sleep_after_s=600",
+             "oracle", 90);
+    g_autoptr(Comparison) comparison = made_comparison(&made, (ComparisonFilter){0});
+    Figure *figures[] = {figure_tradeoff(comparison, comparison->blocks, NULL),
+                         figure_split(comparison, comparison->blocks)};
+    for (size_t f = 0; f < G_N_ELEMENTS(figures); f++) {
+        plot_heading(figures[f], "Baseline: %s", comparison->rows[0].names[FACTOR_POLICY]);
+        g_autofree char *text = drawn_text(figures[f]);
+        assert_contains(text, "balanced:queue=greedy,depth=222,clock=0.9,");
+        assert_contains(text, "sleep_after_s=600");
+        cr_assert_null(strstr(text, "…"));
+    }
+}
+
 Test(figures, the_front_leaves_out_beaten_rows_and_those_that_did_other_work)
 {
     MadeStudy made = {0};
