@@ -99,8 +99,13 @@ bool command_number(const char *flag, const char *text, Range range, double *val
 
 bool command_emit(const char *path, const GString *result, GError **error)
 {
-    if (path && strcmp(path, "-") != 0)
+    if (path && !names_stdout(path))
         return output_write(path, result->str, result->len, error);
     fwrite(result->str, 1, result->len, stdout);
     return true;
+}
+
+bool command_check_out(const char *path, GError **error)
+{
+    return !path || names_stdout(path) || output_check(path, error);
 }

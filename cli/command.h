@@ -41,4 +41,7 @@ bool command_number(const char *flag, const char *text, Range range, double *val
 /* Writes a result to the file at `path`, whole or not at all, or to stdout if that is NULL. */
 bool command_emit(const char *path, const GString *result, GError **error);
 
+/* For before long work, once the inputs are read: fails as command_emit() would for the path. */
+bool command_check_out(const char *path, GError **error);
+
 #endif

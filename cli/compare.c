@@ -50,10 +50,10 @@ static bool compare(Invocation *call, GError **error)
         return false;
 
     g_autoptr(Dataset) data = read_rows(table, &flags, operands[1], error);
-    if (data)
-        validation_suggest_folds(data, protocol.hold_out, protocol.seeds, call->notes);
-    g_autoptr(Sheet) sheet =
-        data ? paper_table_fill(table, data, protocol, call->notes, error) : NULL;
+    if (!data || !command_check_out(flags.out, error))
+        return false;
+    validation_suggest_folds(data, protocol.hold_out, protocol.seeds, call->notes);
+    g_autoptr(Sheet) sheet = paper_table_fill(table, data, protocol, call->notes, error);
     g_autoptr(GString) out = sheet ? sheet_render(sheet, format) : NULL;
     return out && command_emit(flags.out, out, error);
 }

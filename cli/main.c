@@ -129,11 +129,13 @@ static bool dispatch(char **words, GError **error)
     return true;
 }
 
-static bool flush_results(GError **error)
+/* It runs at exit, since GLib ends the program itself once it has printed a command's help. */
+static void flush_output(void)
 {
-    if (fflush(stdout) != 0 || ferror(stdout))
-        return fail(error, "cannot write the output: %s", g_strerror(errno));
-    return true;
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return;
+    fprintf(stderr, "joulesim: cannot write the output: %s\n", g_strerror(errno));
+    _exit(ERROR_FAILED);
 }
 
 int main(int argc, char **argv)
@@ -145,13 +147,14 @@ int main(int argc, char **argv)
     fit_heaps_to_limit();
     inputs_start_remembering();
     signal(SIGXFSZ, SIG_IGN); /* a file-size limit then fails the write, as a full disk does */
+    atexit(flush_output);
     if (argc < 2) {
         print_overview(stderr);
         return ERROR_USAGE;
     }
 
     g_autoptr(GError) error = NULL;
-    if (dispatch(argv + 1, &error) && flush_results(&error))
+    if (dispatch(argv + 1, &error))
         return EXIT_SUCCESS;
     if (!g_error_matches(error, JOULESIM_ERROR, ERROR_USAGE)) {
         print_message(error->message);

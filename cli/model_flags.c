@@ -49,7 +49,7 @@ static bool check_outputs(const ModelFlags *flags, GError **error)
     const char *const paths[] = {flags->out, flags->predictions};
     g_auto(GStrv) whole_paths = g_new0(char *, G_N_ELEMENTS(paths) + 1);
     for (size_t i = 0, count = 0; i < G_N_ELEMENTS(paths); i++) {
-        if (!paths[i] || g_str_equal(paths[i], "-"))
+        if (!paths[i] || names_stdout(paths[i]))
             continue;
         if (!output_check(paths[i], error))
             return false;

@@ -34,6 +34,8 @@ static const char *trimmed(char *text)
 
 bool row_flags_read(RowFlags *flags, ProfileRow *stated, GError **error)
 {
+    if (names_stdout(flags->out))
+        flags->out = NULL;
     *stated = (ProfileRow){
         .app = trimmed(flags->app),
         .size = trimmed(flags->size),

@@ -29,7 +29,7 @@ static bool measure(Invocation *call, GError **error)
     };
     g_autofree GOptionEntry *entries = row_flags_entries(&flags, own);
     const char *const *command = command_parse(call, entries, error);
-    Measurement measurement = {command, flags.gpu, .interval_s = 1, .output_to_stderr = !flags.out};
+    Measurement measurement = {command, flags.gpu, .interval_s = 1};
     ProfileRow stated;
     if (!command || !row_flags_read(&flags, &stated, error) ||
         !command_number("--interval-s", interval, (Range){.min = 0.01, .max = 3600},
@@ -37,6 +37,7 @@ static bool measure(Invocation *call, GError **error)
         !check_output(&flags, error))
         return false;
 
+    measurement.output_to_stderr = !flags.out;
     measurement.power_limit_w = stated.power_limit_w;
     g_autofree char *program = g_path_get_basename(command[0]);
     stated.app = stated.app ? stated.app : program;

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/progress.h"
+#include "experiments/report/comparison/policy_metrics.h"
 #include "experiments/report/figures/figure.h"
 #include "experiments/report/report.h"
 #include "experiments/runner/prepare.h"
@@ -60,6 +61,17 @@ static bool check_report(const RunFlags *flags, GError **error)
         return fail_usage(error, "--slurm, --shard and --print-study make no report; give --out, "
                                  "--metrics and --figures to `joulesim report`");
     return report_flags_check(&flags->report, error);
+}
+
+/* Only its runs can tell what a plug-in reports. */
+static bool check_metrics(const char *list, const Experiment *experiment, GError **error)
+{
+    for (unsigned i = 0; i < experiment->policy_count; i++)
+        if (experiment->policies[i].plugin)
+            return true;
+    g_autoptr(GArray) reported = policy_metrics_built_in();
+    g_autoptr(GPtrArray) metrics = metrics_read(list ? list : "all", reported, error);
+    return metrics != NULL;
 }
 
 /* What follows `run`, less the flags that differ for each shard. */
@@ -165,7 +177,8 @@ static bool run(Invocation *call, GError **error)
         return false;
     notes_hold(call->notes);
     g_autoptr(Experiment) experiment = experiment_prepare(study, call->notes, error);
-    if (!experiment)
+    if (!experiment || !check_metrics(flags.report.metrics, experiment, error) ||
+        !command_check_out(flags.report.out, error))
         return false;
     if (flags.print_study || flags.slurm)
         notes_release(call->notes);

@@ -40,7 +40,7 @@ bool site_request_prepare(SiteRequest *request, const char *const *policies, Not
     study_override(study, SETTING_ENCODING, request->encoding);
     study->seeds = 1;
     request->experiment = experiment_prepare(study, notes, error);
-    return request->experiment;
+    return request->experiment && command_check_out(request->out, error);
 }
 
 void site_request_clear(SiteRequest *request)

@@ -33,22 +33,23 @@ static Validation *score(const Model *model, const Dataset *data, const bool *le
 }
 
 /* The formulas go where they cannot spoil a table that another program will read. */
-static void report(const Model *model, const Validation *fitted, SheetFormat format)
+static void report(const Model *model, const Validation *fitted, SheetFormat format, FILE *out)
 {
     g_autoptr(GString) text = g_string_new(NULL);
     model_describe(model, text);
     g_autofree char *printable = text_printable(text->str, "\n");
-    g_string_assign(text, printable);
-    if (format != SHEET_TEXT) {
-        fputs(text->str, stderr);
-        g_string_truncate(text, 0);
-    }
+    fputs(printable, format == SHEET_TEXT ? out : stderr);
     g_autoptr(Sheet) sheet = errors_sheet(fitted->data, NULL);
     errors_add_model(sheet, model->spec, fitted);
     sheet_note(sheet, "The model has seen these rows; 'joulesim evaluate' scores it on others.");
     g_autoptr(GString) table = sheet_render(sheet, format);
-    g_string_append(text, table->str);
-    command_emit(NULL, text, NULL);
+    fputs(table->str, out);
+}
+
+static void print_model(const Model *model)
+{
+    g_autofree char *json = model_to_json(model);
+    puts(json);
 }
 
 static bool train(Invocation *call, GError **error)
@@ -57,7 +58,7 @@ static bool train(Invocation *call, GError **error)
     gboolean dynamic = false;
     const GOptionEntry entries[] = {
         FLAG_LIST("model", &flags.models, "SPEC", "The model to fit (auto)"),
-        FLAG_TEXT("out", &flags.out, "MODEL.json", "Save the model here"),
+        FLAG_TEXT("out", &flags.out, "MODEL.json", "Save the model here; - is stdout"),
         FLAG_SWITCH("split", &flags.split, "Learn only from the split column's train rows"),
         FLAG_SWITCH("dynamic", &dynamic, "The target leaves out idle power"),
         MODEL_FLAGS(flags),
@@ -66,6 +67,9 @@ static bool train(Invocation *call, GError **error)
     const char *const *operands = command_parse(call, entries, error);
     if (operands && flags.models && flags.models[1])
         return fail_usage(error, "train fits one model; give --model once");
+    const bool is_piped = names_stdout(flags.out);
+    if (operands && is_piped && names_stdout(flags.predictions))
+        return fail_usage(error, "--out and --predictions both name stdout; give one a file");
     g_auto(ModelRequest) request = {0};
     if (!operands || !model_request_read(&request, &flags, operands[0], call->notes, error))
         return false;
@@ -80,9 +84,11 @@ static bool train(Invocation *call, GError **error)
     model->dynamic |= dynamic != 0;
     if (!flags.out)
         notes_add(call->notes, "the model is not saved; --out MODEL.json would keep it");
+    else if (is_piped)
+        print_model(model);
     else if (!model_write(model, flags.out, error))
         return false;
-    report(model, fitted, request.format);
+    report(model, fitted, request.format, is_piped ? stderr : stdout);
     return model_request_export(&request, &flags, fitted->predicted, error) &&
            errors_draw_convergence(model, request.output, error);
 }

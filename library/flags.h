@@ -48,4 +48,9 @@ bool flag_count(const char *flag, const char *text, unsigned min, unsigned max, 
 /* Applies --threads; NULL leaves one for each processor. */
 bool flag_set_threads(const char *text, GError **error);
 
+static inline bool names_stdout(const char *path)
+{
+    return g_strcmp0(path, "-") == 0;
+}
+
 #endif

@@ -50,6 +50,15 @@ GOptionEntry *report_flags_list(ReportFlags *flags)
     return flags_join(entries, NULL);
 }
 
+/* The database may be yet to be made. */
+static bool would_overwrite(const char *out, const char *database)
+{
+    g_autofree char *out_path = g_canonicalize_filename(out, NULL);
+    g_autofree char *database_path = g_canonicalize_filename(database, NULL);
+    return !names_stdout(out) &&
+           (g_str_equal(out_path, database_path) || is_same_file(out, database));
+}
+
 static bool read_request(const ReportFlags *flags, ReportRequest *request, GError **error)
 {
     request->database = flags->database ? flags->database : DEFAULT_DATABASE;
@@ -72,7 +81,7 @@ static bool read_request(const ReportFlags *flags, ReportRequest *request, GErro
         return fail_usage(error, "--figure-format needs --figures DIR");
     if (flags->run && !flags->figures && request->table.format != SHEET_HTML)
         return fail_usage(error, "--run chooses what to draw; add --figures DIR or --format html");
-    if (flags->out && is_same_file(flags->out, request->database))
+    if (flags->out && would_overwrite(flags->out, request->database))
         return fail_usage(error, "--out would overwrite the results in %s; name another file",
                           request->database);
     return true;
@@ -96,7 +105,7 @@ static bool save_figures(const GPtrArray *figures, const char *directory, Figure
 
 static bool deliver(const GString *document, const char *path, GString *text, GError **error)
 {
-    if (path && !g_str_equal(path, "-"))
+    if (path && !names_stdout(path))
         return output_write(path, document->str, document->len, error);
     g_string_append_len(text, document->str, (gssize)document->len);
     return true;

@@ -91,9 +91,10 @@ Test(drawing, run_writes_the_table_and_figures_that_report_would)
                                    "--out b.tex --figures b && cmp a.tex b.tex && diff -r a b"));
     shell_refused(2, "needs --figures", RUN " --db new.db --figure-format pdf");
     shell_refused(2, "make no report", RUN " --db new.db --shard 1/2 --figures a");
+    shell_refused(2, "would overwrite the results", RUN " --db new.db --out ./new.db");
+    shell_refused(2, "unknown metric 'wiat'", RUN " --db new.db --metrics energy,wiat");
+    shell_refused(1, "cannot write absent/t", RUN " --db new.db --out absent/t");
     cr_assert(!g_file_test("new.db", G_FILE_TEST_EXISTS));
-    shell_refused(2, "would overwrite the results", RUN " --db new.db --out new.db");
-    cr_assert_gt(query_number("new.db", "SELECT count(*) FROM runs"), 0);
 }
 
 Test(drawing, the_tables_error_and_the_figures_are_told_apart_where_durations_are_estimated)

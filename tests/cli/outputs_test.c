@@ -1,4 +1,5 @@
 /* No input is overwritten, no output is left cut, and work that is too big is refused. */
+#include "sim/setup/policy_setup.h"
 #include "tests/support/support.h"
 
 #include <string.h>
@@ -111,4 +112,38 @@ Test(outputs, no_output_replaces_stored_results)
     g_free(shell_ok("joulesim run --trace generate:jobs=9 --predictor oracle --seeds 1"));
     shell_refused(1, "is a database", "joulesim trace generate --out results.db");
     cr_assert_gt(query_number("results.db", "SELECT count(*) FROM runs"), 0);
+}
+
+Test(outputs, an_output_that_cannot_be_written_is_a_failure)
+{
+    static const char *const COMMANDS[] = {"--help", "--version", "run --help", "help trace stats",
+                                           "list"};
+    for (size_t i = 0; i < G_N_ELEMENTS(COMMANDS); i++)
+        shell_refused(1, "cannot write the output: No space", "joulesim %s >/dev/full",
+                      COMMANDS[i]);
+}
+
+Test(outputs, a_model_can_go_to_stdout_alone)
+{
+#define TRAIN "joulesim train builtin --model mean "
+    g_autoptr(Outcome) outcome = shell(TRAIN "--out m.json >/dev/null 2>&1 && " TRAIN
+                                             "--out - | cmp - m.json && test ! -e ./-");
+    cr_assert_eq(outcome->status, 0);
+    assert_contains(outcome->err, "The model has seen these rows");
+    shell_refused(2, "both name stdout", TRAIN "--out - --predictions -");
+}
+
+Test(outputs, run_knows_beforehand_each_metric_that_a_built_in_policy_reports)
+{
+    write_file("j.csv", "job_id,submit_s,duration_s,recorded_wait_s\na,0,1,0\n");
+    write_file("carbon.csv", "time_s,g_per_kwh\n0,100\n999999,100\n");
+    g_autoptr(GString) run = g_string_new("joulesim run --trace j.csv --predictor oracle "
+                                          "--carbon carbon.csv");
+    for (const JoulesimPolicy *const *each = policy_builtins(); *each; each++)
+        g_string_append_printf(run, " --policy %s", (*each)->name);
+    g_autofree char *table =
+        shell_ok("%s >/dev/null && %s --format csv --metrics \"$(sqlite3 results.db "
+                 "'SELECT group_concat(DISTINCT name) FROM policy_metrics')\"",
+                 run->str, run->str);
+    assert_contains(table, ",late_jobs,");
 }

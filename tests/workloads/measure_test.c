@@ -47,6 +47,10 @@ Test(measure, keeps_the_programs_output_out_of_the_table)
     cr_assert(g_str_has_prefix(outcome->out, "app,"));
     assert_contains(outcome->out, "\nsh,sh,t4,300,");
     assert_contains(outcome->err, "working");
+    write_file("-", "no table\n");
+    g_autofree char *piped = shell_ok("rm calls; PATH=\"$PWD:$PATH\" joulesim profile measure "
+                                      "--interval-s 0.02 --gpu 0 --out - " WORK);
+    cr_assert(g_str_has_prefix(piped, "app,"));
 }
 
 Test(measure, follows_cuda_visible_devices_where_that_is_sure)

@@ -28,10 +28,22 @@ static Metric metric_create(const char *reported)
     return (Metric){name, name, name, QUANTITY_NUMBER, METRIC_DESCRIPTIVE, .reported = reported};
 }
 
-GArray *policy_metrics_find(const StoredStudy *study)
+static GArray *metrics_create(void)
 {
     GArray *metrics = g_array_new(true, false, sizeof(Metric));
     g_array_set_clear_func(metrics, metric_clear);
+    return metrics;
+}
+
+GArray *policy_metrics_built_in(void)
+{
+    const Metric all[] = {metric_create("late_jobs"), metric_create("late_s")};
+    return g_array_append_vals(metrics_create(), all, G_N_ELEMENTS(all));
+}
+
+GArray *policy_metrics_find(const StoredStudy *study)
+{
+    GArray *metrics = metrics_create();
     g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
     for (size_t run = 0; run < study->count; run++) {
         const RunResult *result = &study->runs[run].result;

@@ -10,4 +10,7 @@
  */
 GArray *policy_metrics_find(const StoredStudy *study);
 
+/* The same, of all that the built-in policies may report. */
+GArray *policy_metrics_built_in(void);
+
 #endif
