@@ -106,10 +106,13 @@ Dataset *dataset_rows(const Dataset *data, const size_t *rows, size_t count)
 {
     Dataset *copy = copy_labels(data, rows, count);
     copy->chosen = data->chosen;
+    copy->values = g_new(double *, dataset_width(data));
     for (uint32_t column = 0; column < dataset_width(data); column++) {
-        double *values = dataset_add_column(copy, names_get(data->columns, column));
+        const double *source = data->values[column];
+        double *values = copy->values[column] = g_new(double, MAX(count, 1));
         for (size_t row = 0; row < count; row++)
-            values[row] = data->values[column][rows[row]];
+            values[row] = source[rows[row]];
+        names_add(copy->columns, names_get(data->columns, column));
     }
     return copy;
 }

@@ -10,11 +10,12 @@ typedef int64_t QuadMask __attribute__((vector_size(sizeof(Quad))));
 #define WHERE(mask, yes, no) ((Quad)(((mask) & (QuadMask)(yes)) | (~(mask) & (QuadMask)(no))))
 
 /* A sum must be taken in the order of the rows, so the way to hurry it is to take several. */
-VECTORISED void spreads_of(const double *columns, size_t width, size_t count, Spread *spreads)
+VECTORISED void spreads_of(const double *const *columns, size_t width, size_t count,
+                           Spread *spreads)
 {
     const double *of[SPREADS_AT_ONCE];
     for (size_t i = 0; i < SPREADS_AT_ONCE; i++)
-        of[i] = &columns[MIN(i, width - 1) * count];
+        of[i] = columns[MIN(i, width - 1)];
     const Quad zero = {0};
     Quad min = zero + INFINITY;
     Quad max = zero - INFINITY;
@@ -44,13 +45,14 @@ VECTORISED void spreads_of(const double *columns, size_t width, size_t count, Sp
 Spread spread_of(const double *values, size_t count)
 {
     Spread spread;
-    spreads_of(values, 1, count, &spread);
+    spreads_of(&values, 1, count, &spread);
     return spread;
 }
 
-size_t spread_gaps(const double *values, size_t count)
+VECTORISED size_t spread_gaps(const double *values, size_t count)
 {
     size_t gaps = 0;
+#pragma omp simd reduction(+ : gaps)
     for (size_t row = 0; row < count; row++)
         gaps += isnan(values[row]) ? 1 : 0;
     return gaps;

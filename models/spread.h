@@ -18,8 +18,8 @@ enum {
     SPREADS_AT_ONCE = 4
 };
 
-/* The same for up to that many columns, which lie end to end, in about the time of one. */
-void spreads_of(const double *columns, size_t width, size_t count, Spread *spreads);
+/* The same for up to that many columns, in about the time of one. */
+void spreads_of(const double *const *columns, size_t width, size_t count, Spread *spreads);
 
 /* How many are NAN. */
 size_t spread_gaps(const double *values, size_t count);

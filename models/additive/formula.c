@@ -1,6 +1,38 @@
 #include "models/additive/formula.h"
 
+#include "models/vectorised.h"
+
 #include <math.h>
+
+size_t term_set_count(TermSet terms)
+{
+    size_t count = 0;
+    for (size_t term = 0; term < MAX_FORMULA_TERMS; term++)
+        count += terms.has[term];
+    return count;
+}
+
+TermSet term_set_either(TermSet a, TermSet b)
+{
+    for (size_t term = 0; term < MAX_FORMULA_TERMS; term++)
+        a.has[term] |= b.has[term];
+    return a;
+}
+
+TermSet term_set_without(TermSet a, TermSet b)
+{
+    for (size_t term = 0; term < MAX_FORMULA_TERMS; term++)
+        a.has[term] &= !b.has[term];
+    return a;
+}
+
+TermSet formula_used_terms(const Formula *formula)
+{
+    TermSet used = {0};
+    for (size_t term = 0; term < formula_term_count(formula); term++)
+        used.has[term] = formula->coefficients[term] != 0;
+    return used;
+}
 
 void formula_read_seconds(const Formula *formula, InputRows rows, double *seconds)
 {
@@ -14,7 +46,7 @@ void formula_error_scales(const Formula *formula, const Dataset *data, double *s
     const double least = target->min > 0 ? target->mean / 10 : fmax(target->max, -target->min);
     formula_read_seconds(formula, all_rows(data), scales);
     for (size_t row = 0; row < data->count; row++)
-        scales[row] = least > 0 ? fmax(fabs(data->target[row]), least * scales[row]) : 1;
+        scales[row] = least > 0 ? at_least(least * scales[row], fabs(data->target[row])) : 1;
 }
 
 bool formula_uses(const Formula *formula, size_t input)

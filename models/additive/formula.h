@@ -37,10 +37,21 @@ typedef struct {
     double coefficients[MAX_FORMULA_TERMS];
 } Formula;
 
+typedef struct {
+    bool has[MAX_FORMULA_TERMS];
+} TermSet;
+
+size_t term_set_count(TermSet terms);
+TermSet term_set_either(TermSet a, TermSet b);
+TermSet term_set_without(TermSet a, TermSet b);
+
 static inline size_t formula_term_count(const Formula *formula)
 {
     return BASE_TERMS + SIGNAL_TERMS * formula->signals.count;
 }
+
+/* Those whose coefficient is not 0. */
+TermSet formula_used_terms(const Formula *formula);
 
 /* What each row's sum is multiplied by: its run time if the formula is `per_second`, else 1. */
 void formula_read_seconds(const Formula *formula, InputRows rows, double *seconds);

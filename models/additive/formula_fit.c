@@ -1,6 +1,6 @@
 #include "models/additive/formula_fit.h"
 
-#include "models/additive/terms.h"
+#include "models/additive/training_rows.h"
 #include "models/vectorised.h"
 
 #include <assert.h>
@@ -10,223 +10,162 @@
 enum {
     LINKS = LINK_LOG + 1,
     REWEIGHTINGS = 3,
+    MANY_TERMS = 64, /* among fewer, it is quicker to sum every product than to choose */
 };
 
 static_assert((int)MAX_FORMULA_TERMS < (int)MAX_NORMAL_COLUMNS, "the target takes a column too");
 
-/* Reweighting treats relative misses below this alike, or exact rows would take all the weight. */
-static const double SMALL_MISS = 0.04;
-
-/* Weighted least squares for some terms, on one link's scale. */
+/* Weighted least squares for some terms. */
 typedef struct {
     alignas(CACHE_LINE_BYTES) NormalEquations normal;
-    Link link;
-    bool chosen[MAX_FORMULA_TERMS];
-} LinkEquations;
+    TermSet terms;
+    double solution[MAX_FORMULA_TERMS]; /* the last, for those terms alone */
+} TermEquations;
 
-/* What formulas with the same signals and gap have in common, and room to fit them in. */
-typedef struct {
-    LinkEquations shared[LINKS]; /* for the terms of all the formulas that have the link */
-    LinkEquations reweighted;
-    ColumnBlock columns[MAX_FORMULA_TERMS + 1];
-    TermBlock block;
-    const Dataset *data;
-    Formula unfitted; /* with its spreads, but no link or coefficients */
-    double *scales;   /* of each row's error */
-} FitWork;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermEquations, g_aligned_free)
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FitWork, g_aligned_free)
-
-static void measure_spreads(Formula *formula, const Dataset *data)
+static TermSet terms_of(const FormulaFit *fit)
 {
-    const Signals *signals = &formula->signals;
-    g_autofree double *column = g_new(double, (SPREADS_AT_ONCE * data->count));
-    for (size_t first = 0; first < signals->count; first += SPREADS_AT_ONCE) {
-        const size_t width = MIN(signals->count - first, SPREADS_AT_ONCE);
-        for (size_t i = 0; i < width; i++)
-            signal_read(&signals->list[first + i], signals, formula->gap_s, all_rows(data),
-                        &column[i * data->count]);
-        spreads_of(column, width, data->count, &formula->spreads[first]);
-    }
-    formula_read_seconds(formula, all_rows(data), column);
-    for (size_t row = 0; row < data->count; row++)
-        column[row] = data->target[row] / column[row];
-    formula->target = spread_of(column, data->count);
-    if (signals->clock != NO_NAME)
-        formula->clock = spread_of(data->values[signals->clock], data->count);
-}
-
-/* Marks them in `chosen`, beside any that are marked already. */
-static void choose_terms(const Signals *signals, unsigned choice, bool *chosen)
-{
+    const Signals *signals = fit->signals;
+    const unsigned choice = fit->settings->terms;
     const bool has_clock = signals->clock != NO_NAME;
+    TermSet terms = {0};
     for (size_t term = 0; term < (has_clock ? BASE_TERMS : 1); term++)
-        chosen[term] = true;
+        terms.has[term] = true;
     for (size_t i = 0; i < signals->count; i++)
         for (size_t term = 0; term < SIGNAL_TERMS; term++) {
             const bool shape = term % 2 == 0 ? choice & TERMS_STRAIGHT
                                              : choice & TERMS_ROOTS && signals->list[i].concave;
-            chosen[BASE_TERMS + SIGNAL_TERMS * i + term] |=
+            terms.has[BASE_TERMS + SIGNAL_TERMS * i + term] =
                 shape && (term < 2 || (choice & TERMS_CLOCKED && has_clock));
         }
+    return terms;
 }
 
-static size_t count_chosen(const bool *chosen)
+static void build(TermEquations *equations, const TrainingRows *rows, TermSet terms)
 {
-    size_t count = 0;
-    for (size_t term = 0; term < MAX_FORMULA_TERMS; term++)
-        count += chosen[term];
-    return count;
+    equations->terms = terms;
+    training_rows_sum(rows, &terms, &equations->normal);
 }
 
-/* Each row's target on the link's scale, and the factor that makes a miss there a relative one. */
-static void link_rows(const FitWork *work, size_t start, Link link, double *targets,
-                      double *weights)
+/* For those of the formula's terms that the equations have. */
+static bool solve(FormulaFit *fit, TermEquations *equations)
 {
-    const TermBlock *block = &work->block;
-#pragma omp simd
-    for (size_t row = 0; row < block->rows; row++) {
-        targets[row] = work->data->target[start + row] / block->seconds[row];
-        weights[row] = work->scales[start + row] / block->seconds[row];
-    }
-    for (size_t row = 0; row < block->rows && link != LINK_IDENTITY; row++) {
-        targets[row] = link == LINK_ROOT ? sqrt(targets[row]) : log(targets[row]);
-        weights[row] = link == LINK_ROOT ? sqrt(weights[row]) : 1;
-    }
-#pragma omp simd
-    for (size_t row = 0; row < block->rows; row++)
-        weights[row] = 1 / weights[row];
-}
-
-/* Makes the square of a miss like that of `earlier` count as its absolute value. */
-static void reweigh(const FitWork *work, size_t start, const Formula *earlier, double *weights)
-{
-    ColumnBlock predicted;
-    terms_predict(&work->block, earlier, predicted);
-#pragma omp simd
-    for (size_t row = 0; row < work->block.rows; row++) {
-        const double miss = fabs(predicted[row] - work->data->target[start + row]);
-        weights[row] /= sqrt(at_least(miss / work->scales[start + row], SMALL_MISS));
-    }
-}
-
-static void weigh_column(double *weighted, const double *column, const double *weights,
-                         size_t count)
-{
-#pragma omp simd
-    for (size_t row = 0; row < count; row++)
-        weighted[row] = weights[row] * column[row];
-    for (size_t row = count; row < BLOCK_ROWS; row++)
-        weighted[row] = 0;
-}
-
-/* Adds the block that has been expanded. `earlier` is the fit to reweigh by, or NULL. */
-VECTORISED static void add_block(FitWork *work, size_t start, const Formula *earlier,
-                                 LinkEquations *equations)
-{
-    ColumnBlock targets;
-    ColumnBlock weights;
-    link_rows(work, start, equations->link, targets, weights);
-    if (earlier)
-        reweigh(work, start, earlier, weights);
-    ColumnBlock *column = work->columns;
-    for (size_t term = 0; term < formula_term_count(&work->unfitted); term++)
-        if (equations->chosen[term])
-            weigh_column(*column++, work->block.terms[term], weights, work->block.rows);
-    weigh_column(*column, targets, weights, work->block.rows);
-    normal_add(&equations->normal, work->columns);
-}
-
-/* Builds each one's `normal` in one pass over the rows, which are in range and need no clipping. */
-static void build_equations(FitWork *work, const Formula *earlier, LinkEquations *list,
-                            size_t count)
-{
-    bool wanted[MAX_FORMULA_TERMS] = {0};
-    for (size_t i = 0; i < count; i++) {
-        normal_start(&list[i].normal, count_chosen(list[i].chosen));
-        for (size_t term = 0; term < MAX_FORMULA_TERMS; term++)
-            wanted[term] |= list[i].chosen[term];
-    }
-    for (size_t start = 0; start < work->data->count; start += BLOCK_ROWS) {
-        terms_expand(&work->block, &work->unfitted, block_of(all_rows(work->data), start),
-                     CLIP_NEVER, wanted);
-        for (size_t i = 0; i < count; i++)
-            if (list[i].normal.terms > 0)
-                add_block(work, start, earlier, &list[i]);
-    }
-}
-
-/* For the terms that are `chosen`, all of which the equations have. */
-static bool solve(FormulaFit *fit, const bool *chosen, LinkEquations *equations)
-{
+    const TermSet own = terms_of(fit);
     bool usable[MAX_FORMULA_TERMS];
     for (size_t term = 0, i = 0; term < MAX_FORMULA_TERMS; term++)
-        if (equations->chosen[term])
-            usable[i++] = chosen[term];
-    double solution[MAX_FORMULA_TERMS];
+        if (equations->terms.has[term])
+            usable[i++] = own.has[term];
     if (!normal_solve(&equations->normal, usable, fit->settings->ridge, fit->settings->non_negative,
-                      solution))
+                      equations->solution))
         return false;
     double *coefficients = fit->formula.coefficients;
     for (size_t term = 0, i = 0; term < MAX_FORMULA_TERMS; term++) {
-        coefficients[term] = equations->chosen[term] ? solution[i++] : 0;
+        coefficients[term] = equations->terms.has[term] ? equations->solution[i++] : 0;
         if (!isfinite(coefficients[term]))
             return false;
     }
     return true;
 }
 
-static void start_equations(LinkEquations *equations, Link link)
+/*
+ * Most of a non-negative formula's coefficients are 0, and the rest depend to the bit only on which
+ * those are. So this starts from the terms in use, and adds those that would help until none would.
+ * False if that leaves in doubt where a search among all the terms would end.
+ */
+static bool solve_sparsely(FormulaFit *fit, const TrainingRows *rows, TermEquations *equations)
 {
-    equations->link = link;
-    memset(equations->chosen, 0, sizeof equations->chosen);
-}
-
-static bool fit_formula(FormulaFit *fit, FitWork *work)
-{
-    LinkEquations *own = &work->reweighted;
-    start_equations(own, fit->formula.link);
-    choose_terms(fit->signals, fit->settings->terms, own->chosen);
-    bool stable = solve(fit, own->chosen, &work->shared[own->link]);
-    for (size_t pass = 0; stable && fit->settings->robust && pass < REWEIGHTINGS; pass++) {
-        build_equations(work, &fit->formula, own, 1);
-        stable = solve(fit, own->chosen, own);
+    TermSet tried = formula_used_terms(&fit->formula);
+    tried.has[0] = true; /* the equations start with the intercept */
+    while (true) {
+        build(equations, rows, tried);
+        if (!solve(fit, equations))
+            return false;
+        const TermSet unused = term_set_without(terms_of(fit), formula_used_terms(&fit->formula));
+        const TermSet promising = training_rows_promising(rows, &fit->formula, &unused);
+        if (term_set_count(term_set_without(promising, tried)) == 0)
+            return term_set_count(promising) == 0 &&
+                   normal_is_clear_cut(&equations->normal, fit->settings->ridge,
+                                       equations->solution);
+        tried = term_set_either(tried, promising);
     }
-    return stable;
 }
 
-static void fit_together(FormulaFit *fits, size_t count, FitWork *work)
+static bool solve_alone(FormulaFit *fit, const TrainingRows *rows, TermEquations *equations)
 {
-    work->unfitted = (Formula){
+    const TermSet own = terms_of(fit);
+    if (fit->settings->non_negative && fit->stable && term_set_count(own) > MANY_TERMS &&
+        solve_sparsely(fit, rows, equations))
+        return true;
+    build(equations, rows, own);
+    return solve(fit, equations);
+}
+
+static bool shares_equations(const FormulaFit *fit, Link link)
+{
+    return !fit->settings->non_negative && fit->formula.link == link;
+}
+
+static void solve_together(FormulaFit *fits, size_t count, Link link, TrainingRows *rows,
+                           TermEquations *equations)
+{
+    TermSet terms = {0};
+    for (const FormulaFit *fit = fits; fit < fits + count; fit++)
+        if (shares_equations(fit, link))
+            terms = term_set_either(terms, terms_of(fit));
+    if (term_set_count(terms) == 0)
+        return;
+    training_rows_weigh(rows, link);
+    build(equations, rows, terms);
+    for (FormulaFit *fit = fits; fit < fits + count; fit++)
+        if (shares_equations(fit, link))
+            fit->stable = solve(fit, equations);
+}
+
+static void finish_alone(FormulaFit *fit, TrainingRows *rows, TermEquations *equations)
+{
+    if (fit->settings->non_negative) {
+        training_rows_weigh(rows, fit->formula.link);
+        fit->stable = solve_alone(fit, rows, equations);
+    }
+    for (size_t pass = 0; fit->stable && fit->settings->robust && pass < REWEIGHTINGS; pass++) {
+        training_rows_reweigh(rows, &fit->formula);
+        fit->stable = solve_alone(fit, rows, equations);
+    }
+}
+
+/* They share their terms. Each keeps its coefficients for now, as a guess at the new ones. */
+static void fit_together(FormulaFit *fits, size_t count, const Dataset *data,
+                         TermEquations *equations)
+{
+    Formula common = {
         .signals = *fits->signals,
         .gap_s = fits->settings->gap_s,
-        .per_second = g_ascii_strcasecmp(work->data->target_name, "energy_j") == 0,
+        .per_second = g_ascii_strcasecmp(data->target_name, "energy_j") == 0,
     };
-    measure_spreads(&work->unfitted, work->data);
-    formula_error_scales(&work->unfitted, work->data, work->scales);
-    for (size_t link = 0; link < LINKS; link++)
-        start_equations(&work->shared[link], (Link)link);
+    TermSet wanted = {0};
+    for (const FormulaFit *fit = fits; fit < fits + count; fit++)
+        wanted = term_set_either(wanted, terms_of(fit));
+    g_autoptr(TrainingRows) rows = training_rows_create(data, &common, &wanted);
     for (FormulaFit *fit = fits; fit < fits + count; fit++) {
-        fit->formula = work->unfitted;
+        memcpy(common.coefficients, fit->formula.coefficients, sizeof common.coefficients);
+        fit->formula = common;
         fit->formula.extrapolates = fit->settings->extrapolates;
-        fit->formula.link = fit->formula.target.min > 0 ? fit->settings->link : LINK_IDENTITY;
-        choose_terms(fit->signals, fit->settings->terms, work->shared[fit->formula.link].chosen);
+        fit->formula.link = common.target.min > 0 ? fit->settings->link : LINK_IDENTITY;
     }
-    build_equations(work, NULL, work->shared, LINKS);
+    for (size_t link = 0; link < LINKS; link++)
+        solve_together(fits, count, (Link)link, rows, equations);
     for (FormulaFit *fit = fits; fit < fits + count; fit++)
-        fit->stable = fit_formula(fit, work);
+        finish_alone(fit, rows, equations);
 }
 
 void formulas_fit(FormulaFit *fits, size_t count, const Dataset *data)
 {
-    g_autoptr(FitWork) work = g_aligned_alloc(1, sizeof(FitWork), alignof(FitWork));
-    g_autofree double *scales = g_new(double, data->count);
-    work->data = data;
-    work->scales = scales;
+    g_autoptr(TermEquations) equations =
+        g_aligned_alloc(1, sizeof(TermEquations), alignof(TermEquations));
     for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && fits[end].signals == fits[first].signals &&
-               fits[end].settings->gap_s == fits[first].settings->gap_s)
+        while (end < count && fits_share_terms(&fits[end], &fits[first]))
             end++;
-        fit_together(&fits[first], end - first, work);
+        fit_together(&fits[first], end - first, data, equations);
     }
 }

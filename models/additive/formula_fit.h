@@ -28,9 +28,15 @@ typedef struct {
     bool stable; /* false if the equations have no stable solution, and the formula is no use */
 } FormulaFit;
 
+static inline bool fits_share_terms(const FormulaFit *a, const FormulaFit *b)
+{
+    return a->signals == b->signals && a->settings->gap_s == b->settings->gap_s;
+}
+
 /*
- * Gives each its `formula` and `stable`, the same as it would get alone. Neighbours with the same
- * `signals` and gap share most of the work.
+ * Gives each its `formula` and `stable`, the same as it would get alone. Neighbours that share
+ * their terms share most of the work, and one that is `stable` already, from like rows, is
+ * quicker to fit.
  */
 void formulas_fit(FormulaFit *fits, size_t count, const Dataset *data);
 

@@ -144,7 +144,7 @@ VECTORISED static size_t list_misplaced(const NormalEquations *mirrored, const b
     size_t count = 0;
     for (size_t term = 0; term < terms; term++)
         if (is_free[term] ? coefficients[term] < 0
-                          : usable[term] && slopes[term] < -1e-9 * fabs(pulls[term]))
+                          : usable[term] && slopes[term] < -NORMAL_TOLERANCE * fabs(pulls[term]))
             misplaced[count++] = term;
     return count;
 }
@@ -182,4 +182,20 @@ bool normal_solve(NormalEquations *normal, const bool *usable, double ridge, boo
     }
     return non_negative ? solve_non_negative(normal, usable, penalties, is_free, coefficients)
                         : solve_free(normal, penalties, is_free, coefficients);
+}
+
+/*
+ * Holding terms at 0 leaves one of them a slope of at least its coefficient times its penalty. The
+ * intercept has none, but the others stand in for it only at a share of theirs.
+ */
+bool normal_is_clear_cut(const NormalEquations *normal, double ridge, const double *coefficients)
+{
+    for (size_t term = 0; term < normal->terms; term++) {
+        const double share = term > 0 ? ridge : ridge / (ridge + MAX_NORMAL_COLUMNS);
+        const double least_slope = coefficients[term] * share * product(normal, term, term);
+        const double pull = product(normal, term, normal->terms);
+        if (coefficients[term] > 0 && least_slope <= 2 * NORMAL_TOLERANCE * fabs(pull))
+            return false;
+    }
+    return true;
 }

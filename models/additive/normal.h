@@ -33,4 +33,13 @@ void normal_add(NormalEquations *normal, ColumnBlock *columns);
 bool normal_solve(NormalEquations *normal, const bool *usable, double ridge, bool non_negative,
                   double *coefficients);
 
+/*
+ * The search for non-negative coefficients leaves a term at 0 unless the error's slope along it is
+ * below minus this share of its product with the target.
+ */
+#define NORMAL_TOLERANCE 1e-9
+
+/* Of the best non-negative coefficients: whether none is so small that a search might leave it. */
+bool normal_is_clear_cut(const NormalEquations *normal, double ridge, const double *coefficients);
+
 #endif

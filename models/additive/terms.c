@@ -1,12 +1,27 @@
 #include "models/additive/terms.h"
 
-#include "models/vectorised.h"
-
 #include <math.h>
 
-TermBlock *term_block_create(void)
+enum {
+    SUMS_AT_ONCE = 8 /* quads, which stay in registers */
+};
+
+TermBlock *term_blocks_create(size_t count, const Formula *formula)
 {
-    return g_aligned_alloc(1, sizeof(TermBlock), CACHE_LINE_BYTES);
+    const size_t width = 2 * MAX(formula->signals.count, 1);
+    ColumnBlock *shapes = g_aligned_alloc(count * width, sizeof *shapes, CACHE_LINE_BYTES);
+    TermBlock *blocks = g_aligned_alloc0(count, sizeof *blocks, alignof(TermBlock));
+    for (size_t i = 0; i < count; i++)
+        blocks[i].shapes = &shapes[i * width];
+    memset(blocks[count - 1].shapes, 0, width * sizeof *shapes);
+    return blocks;
+}
+
+void term_blocks_destroy(TermBlock *blocks)
+{
+    if (blocks)
+        g_aligned_free(blocks->shapes);
+    g_aligned_free(blocks);
 }
 
 static void fill(double *column, size_t count, double value)
@@ -16,102 +31,92 @@ static void fill(double *column, size_t count, double value)
         column[row] = value;
 }
 
-/* An empty cell takes the mean. */
-static void fill_or_clip(double *column, size_t count, const Spread *spread, Clipping clipping)
+/* Each value as a share of the way from `zero` to the highest. An empty cell takes the mean. */
+static void scale(const double *values, size_t count, const Spread *spread, double zero,
+                  Clipping clipping, double *shares)
 {
     const double margin = clipping == CLIP_IF_FAR ? spread_margin(spread) : 0;
     const double least = clipping == CLIP_NEVER ? -INFINITY : spread->min - margin;
     const double most = clipping == CLIP_NEVER ? INFINITY : spread->max + margin;
     const double mean = spread->mean;
-#pragma omp simd
-    for (size_t row = 0; row < count; row++) {
-        const double raised = column[row] < least ? least : column[row];
-        const double clipped = column[row] > most ? most : raised;
-        column[row] = isnan(column[row]) ? mean : clipped;
-    }
-}
-
-static void read_clock(const Formula *formula, InputRows rows, Clipping clipping, double *clock)
-{
-    if (formula->signals.clock == NO_NAME) {
-        fill(clock, rows.count, 1);
-        return;
-    }
-    memcpy(clock, input_column(rows, formula->signals.clock), rows.count * sizeof *clock);
-    fill_or_clip(clock, rows.count, &formula->clock, clipping);
-    const double highest = formula->clock.max;
-#pragma omp simd
-    for (size_t row = 0; row < rows.count; row++)
-        clock[row] /= highest;
-}
-
-/* A signal as a share of its training range, which is taken to start no later than 0. */
-static void read_share(const Formula *formula, size_t signal, InputRows rows, Clipping clipping,
-                       double *x)
-{
-    const Spread *spread = &formula->spreads[signal];
-    if (!(spread->max > spread->min)) {
-        fill(x, rows.count, 0);
-        return;
-    }
-    signal_read(&formula->signals.list[signal], &formula->signals, formula->gap_s, rows, x);
-    fill_or_clip(x, rows.count, spread, clipping);
-    const double zero = MIN(spread->min, 0);
     const double range = spread->max - zero;
 #pragma omp simd
-    for (size_t row = 0; row < rows.count; row++)
-        x[row] = (x[row] - zero) / range;
+    for (size_t row = 0; row < count; row++) {
+        const double raised = values[row] < least ? least : values[row];
+        const double clipped = values[row] > most ? most : raised;
+        shares[row] = ((isnan(values[row]) ? mean : clipped) - zero) / range;
+    }
 }
 
-static void take_roots(const double *x, size_t count, double *roots)
+VECTORISED void terms_start(TermBlock *block, const Formula *formula, InputRows rows,
+                            Clipping clipping)
 {
-#pragma omp simd
-    for (size_t row = 0; row < count; row++)
-        roots[row] = sqrt(at_least(x[row], 0));
-}
-
-VECTORISED void terms_expand(TermBlock *block, const Formula *formula, InputRows rows,
-                             Clipping clipping, const bool *wanted)
-{
-    const double *ones = block->terms[0];
-    double *clock = block->terms[1];
-    ColumnBlock voltage_squared;
+    double *clock = block->clock;
     block->rows = rows.count;
     formula_read_seconds(formula, rows, block->seconds);
-    fill(block->terms[0], rows.count, 1);
-    read_clock(formula, rows, clipping, clock);
+    fill(block->ones, rows.count, 1);
+    if (formula->signals.clock == NO_NAME)
+        fill(clock, rows.count, 1);
+    else
+        scale(input_column(rows, formula->signals.clock), rows.count, &formula->clock, 0, clipping,
+              clock);
 #pragma omp simd
-    for (size_t row = 0; row < rows.count; row++) {
-        voltage_squared[row] = (clock[row] * clock[row]) * (clock[row] * clock[row]);
-        block->terms[2][row] = clock[row] * voltage_squared[row];
+    for (size_t row = 0; row < rows.count; row++)
+        block->voltage_squared[row] = (clock[row] * clock[row]) * (clock[row] * clock[row]);
+}
+
+VECTORISED void terms_set_signal(TermBlock *block, const Formula *formula, size_t signal,
+                                 const double *values, Clipping clipping, const TermSet *wanted)
+{
+    const size_t count = block->rows;
+    const Spread *spread = &formula->spreads[signal];
+    ColumnBlock x;
+    if (spread->max > spread->min)
+        scale(values, count, spread, MIN(spread->min, 0), clipping, x);
+    else
+        fill(x, count, 0);
+
+    const size_t first = BASE_TERMS + SIGNAL_TERMS * signal;
+    const double *pace =
+        formula->signals.list[signal].kind == SIGNAL_SHARE ? block->clock : block->ones;
+    ColumnBlock *shapes = &block->shapes[2 * signal];
+    if (wanted->has[first] || wanted->has[first + 2]) {
+#pragma omp simd
+        for (size_t row = 0; row < count; row++)
+            shapes[0][row] = x[row] * pace[row];
     }
-    for (size_t signal = 0; signal < formula->signals.count; signal++) {
-        const size_t first = BASE_TERMS + SIGNAL_TERMS * signal;
-        ColumnBlock *terms = &block->terms[first];
-        read_share(formula, signal, rows, clipping, terms[0]);
-        if (wanted[first + 1] || wanted[first + 3])
-            take_roots(terms[0], rows.count, terms[1]);
-        else
-            fill(terms[1], rows.count, 0);
-        const double *pace = formula->signals.list[signal].kind == SIGNAL_SHARE ? clock : ones;
+    if (wanted->has[first + 1] || wanted->has[first + 3]) {
 #pragma omp simd
-        for (size_t row = 0; row < rows.count; row++) {
-            const double straight = terms[0][row] *= pace[row];
-            const double root = terms[1][row] *= pace[row];
-            terms[2][row] = straight * voltage_squared[row];
-            terms[3][row] = root * voltage_squared[row];
-        }
+        for (size_t row = 0; row < count; row++)
+            shapes[1][row] = sqrt(at_least(x[row], 0)) * pace[row];
     }
 }
 
-VECTORISED void terms_sum(const TermBlock *block, const Formula *formula, double *sums)
+VECTORISED void terms_sum(const TermBlock *block, const Formula *formula, ColumnBlock sums)
 {
-    const size_t count = block->rows;
-    fill(sums, count, 0);
-    for (size_t term = 0; term < formula_term_count(formula); term++)
-        add_scaled_row(sums, block->terms[term], formula->coefficients[term], count);
-    for (size_t row = 0; row < count && formula->link != LINK_IDENTITY; row++)
-        sums[row] = formula->link == LINK_ROOT ? fmax(sums[row], 0) * sums[row] : exp(sums[row]);
+    for (size_t first = 0; first < BLOCK_ROWS / 4; first += SUMS_AT_ONCE) {
+        Quad strip[SUMS_AT_ONCE] = {0};
+        for (size_t term = 0; term < formula_term_count(formula); term++) {
+            const double coefficient = formula->coefficients[term];
+            if (coefficient == 0)
+                continue;
+            const TermFactors of = term_factors(block, term);
+#pragma GCC unroll 8
+            for (size_t i = 0; i < SUMS_AT_ONCE; i++)
+                strip[i] += coefficient * (of.shape[first + i] * of.factor[first + i]);
+        }
+#pragma GCC unroll 8
+        for (size_t i = 0; i < SUMS_AT_ONCE; i++)
+            ((Quad *)sums)[first + i] = strip[i];
+    }
+}
+
+void terms_evaluate(const TermBlock *block, const Formula *formula, ColumnBlock values)
+{
+    terms_sum(block, formula, values);
+    for (size_t row = 0; row < block->rows && formula->link != LINK_IDENTITY; row++)
+        values[row] =
+            formula->link == LINK_ROOT ? at_least(values[row], 0) * values[row] : exp(values[row]);
 }
 
 /* Signals that are each in range can still combine as they never did in training. */
@@ -122,10 +127,11 @@ VECTORISED void terms_predict(const TermBlock *block, const Formula *formula, do
     const double most = target->max + spread_margin(target);
     const bool positive = target->min > 0;
     const double floor = target->min / 2;
-    terms_sum(block, formula, predicted);
+    ColumnBlock values;
+    terms_evaluate(block, formula, values);
 #pragma omp simd
     for (size_t row = 0; row < block->rows; row++) {
-        const double value = CLAMP(predicted[row], least, most);
+        const double value = CLAMP(values[row], least, most);
         predicted[row] = (positive ? at_least(value, floor) : value) * block->seconds[row];
     }
 }

@@ -1,6 +1,6 @@
 #include "models/predictors/datasets.h"
 
-#include <math.h>
+#include "models/spread.h"
 
 static Dataset *make_dataset(const MaskedTable *masked, const Example *rows, size_t count,
                              PredictionTarget target)
@@ -33,10 +33,8 @@ static Dataset *make_dataset(const MaskedTable *masked, const Example *rows, siz
 
 static size_t counters_known(const MaskedTable *masked, const Example *example)
 {
-    size_t known = 0;
-    for (uint32_t counter = 0; counter < names_count(masked->counters); counter++)
-        known += isnan(example->run.counters[counter]) ? 0 : 1;
-    return known;
+    const size_t counters = names_count(masked->counters);
+    return counters - spread_gaps(example->run.counters, counters);
 }
 
 /* How many counters a profiling run on this device has, on average, rounded down. */

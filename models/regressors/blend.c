@@ -121,16 +121,6 @@ static size_t fold_of(const Dataset *data, size_t row, size_t folds)
                                          : row * folds / data->count;
 }
 
-static void add_misses(const Formula *formula, const Dataset *tested, double *sum)
-{
-    g_autofree double *predicted = g_new(double, tested->count);
-    g_autofree double *scales = g_new(double, tested->count);
-    formula_predict(formula, all_rows(tested), predicted);
-    formula_error_scales(formula, tested, scales);
-    for (size_t row = 0; row < tested->count; row++)
-        *sum += fabs(predicted[row] - tested->target[row]) / scales[row];
-}
-
 /* Adds to each formula's sum of relative misses on held-out rows. */
 static void score_fold(const Dataset *data, size_t fold, size_t folds, FormulaFit *fits,
                        double *misses, size_t count)
@@ -151,12 +141,7 @@ static void score_fold(const Dataset *data, size_t fold, size_t folds, FormulaFi
     g_autoptr(Dataset) learnt = dataset_rows(data, learnt_rows, learnt_count);
     g_autoptr(Dataset) tested = dataset_rows(data, tested_rows, tested_count);
     formulas_fit(fits, count, learnt);
-    for (size_t i = 0; i < count; i++) {
-        if (fits[i].stable)
-            add_misses(&fits[i].formula, tested, &misses[i]);
-        else
-            misses[i] = INFINITY;
-    }
+    formulas_add_misses(fits, count, tested, misses);
 }
 
 /* Few groups prove little, so the weights stay close; many favour the best sharply. */

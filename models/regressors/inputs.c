@@ -13,6 +13,17 @@ typedef enum {
     COLUMN_CONSTANT,
 } ColumnState;
 
+static bool varies(const double *values, size_t count)
+{
+    double seen = NAN;
+    for (size_t row = 0; row < count; row++) {
+        if (islessgreater(values[row], seen))
+            return true;
+        seen = isnan(seen) ? values[row] : seen;
+    }
+    return false;
+}
+
 static ColumnState column_state(const Dataset *data, uint32_t column)
 {
     if (column == NO_NAME)
@@ -20,8 +31,7 @@ static ColumnState column_state(const Dataset *data, uint32_t column)
     const size_t gaps = spread_gaps(data->values[column], data->count);
     if (2 * gaps > data->count)
         return gaps == data->count ? COLUMN_MISSING : COLUMN_MOSTLY_EMPTY;
-    const Spread spread = spread_of(data->values[column], data->count);
-    if (spread.min == spread.max)
+    if (!varies(data->values[column], data->count))
         return COLUMN_CONSTANT;
     return gaps > 0 ? COLUMN_GAPS : COLUMN_COMPLETE;
 }

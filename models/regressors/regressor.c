@@ -106,11 +106,13 @@ Regressor *regressor_fit(const Spec *spec, const Dataset *data, uint64_t seed, N
     if (!inputs)
         return NULL;
 
-    g_autoptr(Regressor) regressor = regressor_create(type, dataset_width(inputs));
-    for (uint32_t input = 0; input < dataset_width(inputs); input++) {
+    const size_t width = dataset_width(inputs);
+    g_autoptr(Regressor) regressor = regressor_create(type, width);
+    for (uint32_t input = 0; input < width; input++)
         names_add(regressor->inputs, names_get(inputs->columns, input));
-        regressor->spreads[input] = spread_of(inputs->values[input], inputs->count);
-    }
+    for (size_t first = 0; first < width; first += SPREADS_AT_ONCE)
+        spreads_of(&dataset_values(inputs)[first], MIN(width - first, SPREADS_AT_ONCE),
+                   inputs->count, &regressor->spreads[first]);
     training.data = inputs;
     regressor->fit = type->fit(&training, error);
     return regressor->fit ? g_steal_pointer(&regressor) : NULL;

@@ -67,11 +67,52 @@ Test(formula, a_rows_prediction_does_not_depend_on_the_rows_beside_it)
 
 Test(formula, each_of_several_columns_gets_its_own_spread)
 {
-    const double columns[] = {1, 3, NAN, NAN, NAN, NAN, 0.1, 0.1, 0.1, NAN, -8, -2};
+    const double cells[][3] = {{1, 3, NAN}, {NAN, NAN, NAN}, {0.1, 0.1, 0.1}, {NAN, -8, -2}};
+    const double *columns[] = {cells[0], cells[1], cells[2], cells[3]};
     const Spread expected[] = {{1, 3, 2, 1}, {0, 0, 0, 0}, {0.1, 0.1, 0.1, 0}, {-8, -2, -5, 3}};
     for (size_t width = 1; width <= SPREADS_AT_ONCE; width++) {
         g_autofree Spread *spreads = g_new(Spread, width);
         spreads_of(columns, width, 3, spreads);
         cr_assert_arr_eq(spreads, expected, width * sizeof *spreads);
+    }
+}
+
+/* Two of its columns repeat others. That, or a lack of noise, leaves it open which terms are 0. */
+static Dataset *wide_rows(Random *random, double noise)
+{
+    g_autoptr(Dataset) line = made_line(60, 20);
+    size_t rows[150];
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        rows[i] = random_below(random, line->count);
+    Dataset *data = dataset_rows(line, rows, G_N_ELEMENTS(rows));
+    double *core_mhz = dataset_add_column(data, "core_mhz");
+    for (size_t row = 0; row < data->count; row++) {
+        core_mhz[row] = 500 + 500 * random_uniform(random);
+        data->target[row] *= 1 + noise * random_uniform(random);
+        data->values[18][row] = data->values[0][row];
+        data->values[19][row] = data->values[1][row];
+    }
+    return data;
+}
+
+Test(formula, a_non_negative_fit_does_not_depend_on_the_fit_before_it)
+{
+    Random random = random_create(1, "refits");
+    g_autoptr(Dataset) first = wide_rows(&random, 0);
+    const Signals signals = signals_of_columns(first);
+    const double ridges[] = {3e-3, 0.02, 1e-9, 0};
+    FormulaSettings settings = {.terms = TERMS_STRAIGHT | TERMS_ROOTS | TERMS_CLOCKED,
+                                .non_negative = true};
+    FormulaFit again = {&settings, .signals = &signals};
+    for (size_t trial = 0; trial < 60; trial++) {
+        g_autoptr(Dataset) data = wide_rows(&random, trial % 3 == 0 ? 0 : 0.25);
+        settings.link = (Link)random_below(&random, LINK_LOG + 1);
+        settings.ridge = ridges[trial % G_N_ELEMENTS(ridges)];
+        FormulaFit afresh = {&settings, .signals = &signals};
+        formulas_fit(&afresh, 1, data);
+        formulas_fit(&again, 1, data);
+        cr_assert(afresh.stable && again.stable);
+        cr_assert_arr_eq(again.formula.coefficients, afresh.formula.coefficients,
+                         sizeof afresh.formula.coefficients, "trial %zu", trial);
     }
 }

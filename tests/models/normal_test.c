@@ -34,6 +34,17 @@ Test(normal, solves_a_case_worked_by_hand)
     assert_near(line[1], 1, 1e-8);
 }
 
+Test(normal, a_coefficient_within_the_tolerance_of_zero_is_not_clear_cut)
+{
+    ColumnBlock columns[] = {{1, 1, 1}, {0, 1, 2}, {1, 3, 5}};
+    g_autofree NormalEquations *normal = equations_of(columns, 2);
+    cr_assert(normal_is_clear_cut(normal, 0.01, (double[]){1, 2}));
+    cr_assert(normal_is_clear_cut(normal, 0.01, (double[]){0, 2}));
+    cr_assert_not(normal_is_clear_cut(normal, 0.01, (double[]){1, 1e-7}));
+    cr_assert_not(normal_is_clear_cut(normal, 0.01, (double[]){1e-5, 2}));
+    cr_assert_not(normal_is_clear_cut(normal, 0, (double[]){1, 2}));
+}
+
 enum {
     TERMS = 12
 };
