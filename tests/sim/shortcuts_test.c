@@ -287,6 +287,8 @@ Test(shortcuts, backfilling_starts_each_job_when_and_where_the_plain_rule_does)
     int overtakes = 0;
     for (uint64_t seed = 0; seed < 300; seed++)
         overtakes += compare_passes(seed, 1 + (int)(seed % 5));
+    for (uint64_t seed = 300; seed < 320; seed++)
+        overtakes += compare_passes(seed, FEWEST_SHORTLISTED_GROUPS);
     cr_assert_gt(overtakes, 5000);
 }
 
@@ -307,4 +309,50 @@ Test(shortcuts, a_job_that_is_due_frees_no_power_on_a_node_that_is_yet_to_come_u
                                        .score = score_energy, .pass = pass_plainly};
     g_autoptr(Played) plain = scenario_play(scenario);
     assert_starts(plain, "0 60 211 11");
+}
+
+/* The 65th allocation moves the slots, and the outlook stops following them in mid-pass. */
+Test(shortcuts, an_outlook_that_is_begun_afresh_counts_what_the_pass_has_placed)
+{
+    g_autoptr(GString) trace = g_string_new("job_id,submit_s,duration_s,gpus,devices\n"
+                                            "p,0,50,0.6,a\nq,0,50,0.6,a\n");
+    for (int i = 0; i < 62; i++)
+        g_string_append_printf(trace, "%d,0,999,1,b\n", i);
+    g_string_append(trace, "head,1,9,1,a\nfirst,1,99,0.3,a\nsecond,1,99,0.3,a\n");
+    g_autoptr(Played) played =
+        scenario_play((Scenario){"{" DEVICES_A_B ",'nodes':[{'count':2,'device':'a','gpus':1},"
+                                 "{'count':1,'device':'b','gpus':62}]}",
+                                 .trace = trace->str});
+    cr_assert_eq(played->jobs[64].start_s, 50);
+    cr_assert_eq(played->jobs[65].start_s, 1);
+    cr_assert_eq(played->jobs[66].start_s, 50);
+}
+
+Test(shortcuts, a_group_that_is_kept_for_the_head_does_not_stand_for_those_like_it)
+{
+    enum {
+        GROUPS = FEWEST_SHORTLISTED_GROUPS
+    };
+    g_autoptr(GString) cluster = g_string_new("{" DEVICES_A_B ",'nodes':[");
+    g_autoptr(GString) trace = g_string_new("job_id,submit_s,duration_s,gpus\n");
+    for (int g = 0; g < GROUPS; g++) {
+        g_string_append(cluster, "{'count':1,'device':'a','gpus':1}");
+        g_string_append(cluster, g + 1 < GROUPS ? "," : "]}");
+        g_string_append_printf(trace, "%d,0,%d,0.6\n", g, g == 0 ? 50 : 999);
+    }
+    g_string_append(trace, "head,1,9,1\nfirst,1,99,0.3\nsecond,1,99,0.3\n");
+    g_autoptr(Played) played =
+        scenario_play((Scenario){cluster->str, .trace = trace->str, .policy = "min-energy"});
+    cr_assert_eq(played->jobs[GROUPS].start_s, 50);
+    cr_assert_eq(played->jobs[GROUPS + 2].start_s, 1);
+}
+
+Test(shortcuts, a_job_without_gpus_may_leave_the_head_room_on_any_device)
+{
+    g_autoptr(Played) played = scenario_play((Scenario){
+        "{" DEVICES_A_B ",'power_cap_w':9999,'nodes':[{'count':1,'device':'a','gpus':2,'cpus':2},"
+        "{'count':1,'device':'b','gpus':1,'cpus':4,'host':{'power_w':[30,90]}}]}",
+        .trace = "job_id,submit_s,duration_s,gpus,cpus,devices\np,0,10,1,1,a\nq,0,200,1,1,a\n"
+                 "cpus,0,50,0,3,\nhead,1,9,1,2,b\nlong,1,99,1,1,b\n"});
+    assert_starts(played, "0 0 0 50 59");
 }

@@ -13,7 +13,7 @@ static const char PROFILES[] = "k,a,1000,10,100,0,0,gpu_util_pct=90\nk,a,600,14,
 /* What this case has in it. */
 typedef struct {
     Random random;
-    bool cpus, memory, shares, cpu_jobs, node_counts, features, host_curves, many_shapes;
+    bool cpus, memory, shares, cpu_jobs, node_counts, features, host_curves, many_shapes, devices;
     int gpus;
     int idle_w;
 } Draw;
@@ -29,19 +29,31 @@ static bool chance(Draw *draw, double probability)
 }
 
 typedef struct {
-    int device, gpus, cpus, half_w, up_w;
+    int device, gpus, cpus, half_w, up_w, up_s, asleep_w;
 } CrowdedNode;
 
-/* Some differ from the first only in their powers. */
+static CrowdedNode draw_model(Draw *draw)
+{
+    CrowdedNode model = {.device = chance(draw, 0.3)};
+    model.gpus = between(draw, 2, 5);
+    model.cpus = between(draw, 2, 5) * 2;
+    model.half_w = between(draw, 1, 3) * 30;
+    model.up_w = between(draw, 1, 2) * 80;
+    model.up_s = between(draw, 1, 2);
+    model.asleep_w = between(draw, 1, 2) * 3;
+    return model;
+}
+
+/* Some differ from the first in just one figure. */
 static void draw_models(CrowdedNode *models, Draw *draw)
 {
     for (int m = 0; m < MODELS; m++) {
-        const bool is_variant = m > 0 && chance(draw, 0.4);
-        models[m].device = is_variant ? models[0].device : chance(draw, 0.3);
-        models[m].gpus = is_variant ? models[0].gpus : between(draw, 2, 5);
-        models[m].cpus = is_variant ? models[0].cpus : between(draw, 2, 5) * 2;
-        models[m].half_w = between(draw, 1, 3) * 30;
-        models[m].up_w = between(draw, 1, 2) * 80;
+        CrowdedNode *own = &models[m];
+        const bool is_variant = m > 0 && chance(draw, 0.5);
+        *own = is_variant ? models[0] : draw_model(draw);
+        int *const figures[] = {&own->cpus, &own->half_w, &own->up_w, &own->up_s, &own->asleep_w};
+        if (is_variant)
+            *figures[between(draw, 0, G_N_ELEMENTS(figures) - 1)] *= 2;
     }
 }
 
@@ -65,9 +77,9 @@ static void add_groups(GString *json, Draw *draw, int groups)
                                draw->host_curves ? ",'host':{'power_w':[30,%d,100]}"
                                                  : ",'host':{'power_w':[30]}",
                                models[m].half_w);
-        g_string_append_printf(json,
-                               ",'sleep':{'asleep_w':3,'down_s':1,'down_w':50,'up_s':2,'up_w':%d}}",
-                               models[m].up_w);
+        g_string_append_printf(
+            json, ",'sleep':{'asleep_w':%d,'down_s':1,'down_w':50,'up_s':%d,'up_w':%d}}",
+            models[m].asleep_w, models[m].up_s, models[m].up_w);
         draw->gpus += count * models[m].gpus;
         draw->idle_w += count * (30 + models[m].gpus * 10 * (models[m].device + 1));
     }
@@ -110,7 +122,8 @@ static void add_jobs(GString *csv, Draw *draw)
         add_demands(csv, draw);
         const bool has_gpus = !g_str_has_prefix(csv->str + gpus_at, "0,");
         g_string_append(csv, has_gpus && chance(draw, 0.6) ? ",k," : ",,");
-        g_string_append(csv, draw->features && chance(draw, 0.3) ? "x\n" : "\n");
+        g_string_append(csv, draw->features && chance(draw, 0.3) ? "x," : ",");
+        g_string_append(csv, draw->devices && has_gpus && chance(draw, 0.3) ? "a\n" : "\n");
     }
 }
 
@@ -120,7 +133,7 @@ CrowdedCase *crowded_case_create(uint64_t seed, int groups)
     Draw draw = {.random = random_create(seed, "crowded")};
     bool *const traits[] = {&draw.cpus,        &draw.memory,      &draw.shares,
                             &draw.cpu_jobs,    &draw.node_counts, &draw.features,
-                            &draw.host_curves, &draw.many_shapes};
+                            &draw.host_curves, &draw.many_shapes, &draw.devices};
     const double trait_chance = seed % 2 ? 0.5 : 0.2;
     for (size_t i = 0; i < G_N_ELEMENTS(traits); i++)
         *traits[i] = chance(&draw, trait_chance);
@@ -130,7 +143,7 @@ CrowdedCase *crowded_case_create(uint64_t seed, int groups)
     *drawn = (CrowdedCase){
         .cluster = g_string_new("{" DEVICES_A_B ",'nodes':["),
         .trace = g_string_new("job_id,submit_s,duration_s,estimate_s,gpus,cpus,host_memory_mib,"
-                              "min_nodes,max_nodes,app,features\n"),
+                              "min_nodes,max_nodes,app,features,devices\n"),
         .policy = g_string_new("crowded:queue="),
         .predictor = chance(&draw, 0.15) ? "oracle:estimates=history" : "oracle:estimates=user",
     };
