@@ -347,12 +347,12 @@ Test(shortcuts, a_group_that_is_kept_for_the_head_does_not_stand_for_those_like_
     cr_assert_eq(played->jobs[GROUPS + 2].start_s, 1);
 }
 
-Test(shortcuts, a_job_without_gpus_may_leave_the_head_room_on_any_device)
+Test(shortcuts, a_job_without_gpus_frees_room_on_every_device_that_it_spans)
 {
     g_autoptr(Played) played = scenario_play((Scenario){
-        "{" DEVICES_A_B ",'power_cap_w':9999,'nodes':[{'count':1,'device':'a','gpus':2,'cpus':2},"
-        "{'count':1,'device':'b','gpus':1,'cpus':4,'host':{'power_w':[30,90]}}]}",
+        "{" DEVICES_A_B ",'power_cap_w':9999,'nodes':[{'count':1,'device':'a','gpus':2,'cpus':7},"
+        "{'count':1,'device':'b','gpus':1,'cpus':6,'host':{'power_w':[30,90]}}]}",
         .trace = "job_id,submit_s,duration_s,gpus,cpus,devices\np,0,10,1,1,a\nq,0,200,1,1,a\n"
-                 "cpus,0,50,0,3,\nhead,1,9,1,2,b\nlong,1,99,1,1,b\n"});
+                 "cpus,0,50,0,8,\nhead,1,9,1,4,b\nlong,1,99,1,1,b\n"});
     assert_starts(played, "0 0 0 50 59");
 }
