@@ -168,8 +168,14 @@ void fair_share_advance(FairShare *tree, double period_start_s)
         own->usage = own->is_user ? usage * kept_skipping + own->rate * skipped_gain : 0;
         own->gain = own->rate * period_gain;
     }
-    for (uint32_t i = tree->meters->len - 1; i > ROOT; i--)
-        meters[meters[i].parent].usage += meters[i].usage;
+    /* Siblings mostly stand together, and adding each to memory would take twice as long. */
+    for (uint32_t i = tree->meters->len - 1; i > ROOT;) {
+        const uint32_t parent = meters[i].parent;
+        double usage = meters[parent].usage;
+        for (; i > ROOT && meters[i].parent == parent; i--)
+            usage += meters[i].usage;
+        meters[parent].usage = usage;
+    }
     tree->period_start_s = period_start_s;
     tree->edition++;
 }

@@ -3,7 +3,7 @@
 #include "base/random.h"
 #include "sim/core/inlining.h"
 
-#include <stdlib.h>
+#include <string.h>
 
 enum {
     AHEAD,
@@ -14,13 +14,15 @@ static const uint32_t MANY_USERS = UINT32_MAX;
 
 void tree_init(PriorityTree *tree, const AllowedModes *allowed)
 {
-    *tree = (PriorityTree){allowed, g_new(PriorityNode, 1), .node_count = 1, .capacity = 1};
+    *tree = (PriorityTree){allowed, g_new(PriorityNode, 1), .node_count = 1, .capacity = 1,
+                           .path = g_new0(TreePath, 1)};
     tree->nodes[0] = (PriorityNode){.job = JOULESIM_NO_JOB, .least = NO_NEEDS};
 }
 
 void tree_clear(PriorityTree *tree)
 {
     g_free(tree->nodes);
+    g_free(tree->path);
 }
 
 static void sum_up(PriorityTree *tree, uint32_t index)
@@ -79,6 +81,7 @@ static uint32_t take_node(PriorityTree *tree)
     if (tree->node_count == tree->capacity) {
         tree->capacity = 2 * tree->capacity + 63;
         tree->nodes = g_renew(PriorityNode, tree->nodes, tree->capacity);
+        tree->path = g_realloc(tree->path, sizeof(TreePath) + tree->capacity * sizeof(uint32_t));
     }
     return tree->node_count++;
 }
@@ -102,6 +105,7 @@ void tree_add(PriorityTree *tree, uint32_t job, Priority priority, Need need)
     split(tree, *link, priority, &added->children[AHEAD], &added->children[BEHIND]);
     sum_up(tree, index);
     *link = index;
+    tree->path->count = 0;
 }
 
 SOME_JOBS void tree_remove(PriorityTree *tree, Priority priority)
@@ -116,6 +120,7 @@ SOME_JOBS void tree_remove(PriorityTree *tree, Priority priority)
     *link = join(tree, node->children[AHEAD], node->children[BEHIND]);
     node->children[AHEAD] = tree->first_free;
     tree->first_free = index;
+    tree->path->count = 0;
 }
 
 /* What a node holds, apart from its place. */
@@ -137,56 +142,104 @@ static TreeEntry *take_entries(PriorityTree *tree, uint32_t index, const Priorit
     return entry;
 }
 
-static const TreeEntry *put_entries(PriorityTree *tree, uint32_t index, const TreeEntry *entry)
+/* Returns whether any job in the branch has changed places. */
+static bool put_entries(PriorityTree *tree, uint32_t index, const TreeEntry **next)
 {
     if (index == 0)
-        return entry;
+        return false;
     PriorityNode *node = &tree->nodes[index];
-    entry = put_entries(tree, node->children[AHEAD], entry);
+    bool has_changed = put_entries(tree, node->children[AHEAD], next);
+    const TreeEntry *entry = (*next)++;
+    has_changed |= node->job != entry->job;
     node->priority = entry->priority;
     node->job = entry->job;
     node->need = entry->need;
-    entry = put_entries(tree, node->children[BEHIND], entry + 1);
-    sum_up(tree, index);
-    return entry;
+    has_changed |= put_entries(tree, node->children[BEHIND], next);
+    if (has_changed)
+        sum_up(tree, index);
+    return has_changed;
 }
 
-static int compare_entries(const void *left, const void *right)
+static uint32_t end_of_run(const TreeEntry *entries, uint32_t from, uint32_t count)
 {
-    return precedes(((const TreeEntry *)left)->priority, ((const TreeEntry *)right)->priority) ? -1
-                                                                                               : 1;
+    while (++from < count && precedes(entries[from - 1].priority, entries[from].priority))
+        continue;
+    return from;
 }
 
-/* The tree keeps its shape, and the jobs change places within it. */
+/* Merges the entries before `middle` with those from there to `end`, from the back. */
+static void merge(TreeEntry *entries, uint32_t middle, uint32_t end, TreeEntry *spare)
+{
+    uint32_t left = end - middle;
+    memcpy(spare, entries + middle, left * sizeof *spare);
+    while (left > 0) {
+        const bool is_spare_last =
+            middle == 0 || precedes(entries[middle - 1].priority, spare[left - 1].priority);
+        entries[--end] = is_spare_last ? spare[--left] : entries[--middle];
+    }
+}
+
+/* Sorts up to 2^levels ascending runs from the front, and returns how many entries they hold. */
+static uint32_t sort_runs(TreeEntry *entries, uint32_t count, uint32_t levels, TreeEntry *spare)
+{
+    uint32_t sorted = end_of_run(entries, 0, count);
+    for (uint32_t level = 0; level < levels && sorted < count; level++) {
+        const uint32_t more = sort_runs(entries + sorted, count - sorted, level, spare);
+        merge(entries, sorted, sorted + more, spare);
+        sorted += more;
+    }
+    return sorted;
+}
+
+/*
+ * The tree keeps its shape, and the jobs change places within it. They are still in a few long
+ * runs, of which qsort() would make nothing.
+ */
 void tree_reorder(PriorityTree *tree, const Priority *priorities)
 {
     const uint32_t count = tree->nodes[tree->root].size;
     g_autofree TreeEntry *entries = g_new0(TreeEntry, count);
     take_entries(tree, tree->root, priorities, entries);
-    for (uint32_t i = 1; i < count; i++) {
-        if (precedes(entries[i].priority, entries[i - 1].priority)) {
-            qsort(entries, count, sizeof *entries, compare_entries);
-            put_entries(tree, tree->root, entries);
-            return;
-        }
+    if (end_of_run(entries, 0, count) >= count)
+        return;
+    g_autofree TreeEntry *spare = g_new(TreeEntry, count);
+    sort_runs(entries, count, UINT32_MAX, spare);
+    put_entries(tree, tree->root, &(const TreeEntry *){entries});
+}
+
+/* A walk along the queue need not go back to the root for each job. */
+static const PriorityNode *next_node(const PriorityTree *tree, Priority after)
+{
+    uint32_t *path = tree->path->nodes;
+    const uint32_t known = tree->path->count;
+    const PriorityNode *last = &tree->nodes[known > 0 ? path[known - 1] : 0];
+    const bool goes_on =
+        known > 0 && last->priority.tie == after.tie && last->priority.value == after.value;
+    uint32_t count = goes_on ? known - 1 : 0;
+    for (uint32_t index = goes_on ? last->children[BEHIND] : tree->root; index > 0;) {
+        const PriorityNode *node = &tree->nodes[index];
+        const bool is_behind = precedes(after, node->priority);
+        path[count] = index;
+        count += is_behind;
+        index = node->children[!is_behind];
     }
+    tree->path->count = count;
+    return &tree->nodes[count > 0 ? path[count - 1] : 0];
 }
 
 uint32_t tree_next(const PriorityTree *tree, Priority after)
 {
-    uint32_t job = JOULESIM_NO_JOB;
-    for (uint32_t index = tree->root; index > 0;) {
-        const PriorityNode *node = &tree->nodes[index];
-        const bool is_behind = precedes(after, node->priority);
-        job = is_behind ? node->job : job;
-        index = node->children[!is_behind];
-    }
-    return job;
+    return next_node(tree, after)->job;
 }
 
 static bool is_spent(const Room *room, uint32_t user)
 {
     return room->spent_users && user != MANY_USERS && room->spent_users[user];
+}
+
+static bool may_start(const PriorityTree *tree, const PriorityNode *node, const Room *room)
+{
+    return need_may_fit(&node->need, tree->allowed, room) && !is_spent(room, node->need.user);
 }
 
 /* A branch in which nothing fits is summed afresh, and so forgets the jobs that have left. */
@@ -198,8 +251,7 @@ static uint32_t find_in(PriorityTree *tree, uint32_t index, Priority after, cons
     uint32_t job = JOULESIM_NO_JOB;
     if (precedes(after, node->priority)) {
         job = find_in(tree, node->children[AHEAD], after, room);
-        if (job == JOULESIM_NO_JOB && need_may_fit(&node->need, tree->allowed, room) &&
-            !is_spent(room, node->need.user))
+        if (job == JOULESIM_NO_JOB && may_start(tree, node, room))
             job = node->job;
     }
     if (job == JOULESIM_NO_JOB)
@@ -209,9 +261,15 @@ static uint32_t find_in(PriorityTree *tree, uint32_t index, Priority after, cons
     return job;
 }
 
+/* In a long queue, the very next job is often the one. */
 uint32_t tree_find(PriorityTree *tree, Priority after, const Room *room)
 {
-    return find_in(tree, tree->root, after, room);
+    if (!needs_may_fit(&tree->nodes[tree->root].least, room))
+        return JOULESIM_NO_JOB;
+    const PriorityNode *next = next_node(tree, after);
+    return next == tree->nodes || may_start(tree, next, room)
+               ? next->job
+               : find_in(tree, tree->root, after, room);
 }
 
 /* Each pass takes much the same way down as the last, so it pays to branch. */

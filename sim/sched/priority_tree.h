@@ -27,6 +27,12 @@ typedef struct {
     LeastNeed least; /* it may still count jobs that have left */
 } PriorityNode;
 
+/* Where the last walk stopped, on top of the nodes above that one which are behind it. */
+typedef struct {
+    uint32_t count; /* 0 once its shape has changed */
+    uint32_t nodes[];
+} TreePath;
+
 typedef struct {
     const AllowedModes *allowed;
     PriorityNode *nodes; /* the first stands for none */
@@ -34,6 +40,7 @@ typedef struct {
     uint32_t capacity;
     uint32_t root;
     uint32_t first_free;
+    TreePath *path;
 } PriorityTree;
 
 void tree_init(PriorityTree *tree, const AllowedModes *allowed);
