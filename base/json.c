@@ -13,6 +13,7 @@ struct JsonFile {
     char *name;
     char *source; /* kept to find lines, which cJSON does not record */
     cJSON *root;
+    GHashTable *lines; /* of each value, once one has been asked for */
 };
 
 static size_t line_at(const char *source, const char *place)
@@ -31,47 +32,48 @@ static const char *skip_string(const char *quote)
     return *end ? end + 1 : end;
 }
 
-/* Where the value with that place in document order begins. */
-static const char *find_value(const char *source, size_t place)
+typedef struct {
+    const char *at;
+    size_t line;
+} SourceCursor;
+
+/* Moves past the next value's key and first token, and gives the line that this is on. */
+static size_t pass_value(SourceCursor *cursor)
 {
-    static const char SPACE[] = " \t\n";
-    const char *at = source;
-    while (*(at += strspn(at, " \t\n,:]}"))) {
-        const char *end = at + 1;
-        if (*at == '"')
-            end = skip_string(at);
-        else if (*at != '{' && *at != '[')
+    const char *start = cursor->at;
+    for (bool is_key = true; is_key && *(start += strspn(start, " \t\n,:]}"));) {
+        const char *end = start + 1;
+        if (*start == '"')
+            end = skip_string(start);
+        else if (*start != '{' && *start != '[')
             end += strcspn(end, " \t\n,]}");
-        const bool is_key = end[strspn(end, SPACE)] == ':';
-        if (!is_key && place-- == 0)
-            break;
-        at = end;
+        is_key = end[strspn(end, " \t\n")] == ':';
+        start = end;
     }
-    return at;
+    cursor->line += line_at(cursor->at, start) - 1;
+    cursor->at = start;
+    return cursor->line;
 }
 
-static bool count_values_before(const cJSON *item, const cJSON *wanted, size_t *count)
+static void record_lines(cJSON *item, SourceCursor *cursor, GHashTable *lines)
 {
-    if (item == wanted)
-        return true;
-    ++*count;
-    for (const cJSON *child = item->child; child; child = child->next) {
-        if (count_values_before(child, wanted, count))
-            return true;
-    }
-    return false;
+    g_hash_table_insert(lines, item, GSIZE_TO_POINTER(pass_value(cursor)));
+    for (cJSON *child = item->child; child; child = child->next)
+        record_lines(child, cursor, lines);
 }
 
 char *json_where(Json json)
 {
-    const JsonFile *file = json.file;
+    JsonFile *file = (JsonFile *)json.file;
     if (!file->source)
         return g_strdup(file->name);
-    size_t place = 0;
-    if (!count_values_before(file->root, json.item, &place))
-        place = 0;
+    if (!file->lines) {
+        file->lines = g_hash_table_new(NULL, NULL);
+        record_lines(file->root, &(SourceCursor){file->source, 1}, file->lines);
+    }
+    const cJSON *item = g_hash_table_contains(file->lines, json.item) ? json.item : file->root;
     return g_strdup_printf("%s:%zu", file->name,
-                           line_at(file->source, find_value(file->source, place)));
+                           GPOINTER_TO_SIZE(g_hash_table_lookup(file->lines, item)));
 }
 
 void json_set_error(Json json, GError **error, const char *format, ...)
@@ -170,6 +172,7 @@ void json_file_destroy(JsonFile *file)
 {
     if (!file)
         return;
+    g_clear_pointer(&file->lines, g_hash_table_unref);
     cJSON_Delete(file->root);
     g_free(file->source);
     g_free(file->name);

@@ -46,7 +46,7 @@ bool json_bool(Json json, bool *value, GError **error);
 /* A list of numbers, which the caller frees. */
 bool json_numbers(Json json, Range range, double **values, size_t *count, GError **error);
 
-/* "FILE:LINE". The caller frees it. */
+/* "FILE:LINE", which the caller frees. The first call indexes the file, so keep to one thread. */
 char *json_where(Json json);
 
 #define json_fail(json, error, ...) (json_set_error(json, error, __VA_ARGS__), false)

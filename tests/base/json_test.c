@@ -43,6 +43,28 @@ Test(json, faults_name_the_line_and_remedy)
     }
 }
 
+Test(json, every_value_knows_its_line_in_any_order)
+{
+    enum {
+        GROUPS = 50000 /* a search of the file for each would take minutes */
+    };
+    g_autoptr(GString) source = g_string_new("\n[");
+    for (int i = 0; i < GROUPS; i++)
+        g_string_append(source, "{\"a:\": [\"]\", 1],\n\"b\"\n: {}},\n");
+    g_autoptr(JsonFile) file = parse(g_string_append(source, "0]")->str, NULL);
+    Json group = json_first(json_root(file));
+    for (int line = 2; line < 2 + 3 * GROUPS; line += 3, group = json_next(group)) {
+        g_autofree char *last = json_where(json_member(group, "b"));
+        g_autofree char *first = json_where(json_first(json_member(group, "a:")));
+        g_autofree char *found = g_strconcat(first, " ", last, NULL);
+        g_autofree char *expected = g_strdup_printf("f.json:%d f.json:%d", line, line + 2);
+        if (!g_str_equal(found, expected))
+            cr_assert_str_eq(found, expected);
+    }
+    g_autofree char *absent = json_where(json_member(group, "c"));
+    cr_assert_str_eq(absent, "f.json:2");
+}
+
 Test(json, deep_nesting_is_refused)
 {
     g_autofree char *deep = g_strnfill(100000, '[');
