@@ -70,3 +70,13 @@ const char *notes_text(const Notes *notes)
 {
     return notes->text->str;
 }
+
+GStrv notes_split(const char *text)
+{
+    g_autoptr(GStrvBuilder) kept = g_strv_builder_new();
+    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    for (char **line = lines; *line; line++)
+        if (**line)
+            g_strv_builder_add(kept, *line);
+    return g_strv_builder_end(kept);
+}

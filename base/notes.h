@@ -20,6 +20,9 @@ void notes_release(Notes *notes);
 /* Every note so far, a line each. */
 const char *notes_text(const Notes *notes);
 
+/* The lines of such a text, less any that are empty. */
+GStrv notes_split(const char *text);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Notes, notes_destroy)
 
 #endif

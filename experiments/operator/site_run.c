@@ -41,8 +41,8 @@ static bool simulate(const Experiment *experiment, const SiteRun *run, Summary *
     if (run->assumptions) {
         g_autoptr(Notes) notes =
             run_notes_create(experiment, index, &prepared->simulation, summary);
-        g_auto(GStrv) lines = g_strsplit(notes_text(notes), "\n", -1);
-        for (char **line = lines; *line && **line; line++)
+        g_auto(GStrv) lines = notes_split(notes_text(notes));
+        for (char **line = lines; *line; line++)
             sheet_note(run->assumptions, "%s", *line);
     }
     return true;

@@ -23,8 +23,7 @@ static int compare_lines(const void *a, const void *b)
 /* Folds are trained on several threads, so their notes come in any order. */
 static GStrv sorted_lines(const Notes *notes)
 {
-    g_autofree char *text = g_strchomp(g_strdup(notes_text(notes)));
-    GStrv lines = g_strsplit(text, "\n", -1);
+    GStrv lines = notes_split(notes_text(notes));
     qsort(lines, g_strv_length(lines), sizeof *lines, compare_lines);
     return lines;
 }

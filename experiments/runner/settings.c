@@ -165,8 +165,7 @@ char *experiment_print(const Experiment *experiment, bool editable)
 
 static void add_notes(cJSON *settings, const Notes *notes)
 {
-    g_autofree char *text = g_strchomp(g_strdup(notes_text(notes)));
-    g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+    g_auto(GStrv) lines = notes_split(notes_text(notes));
     if (*lines)
         cJSON_AddItemToObject(
             settings, "notes",

@@ -208,8 +208,8 @@ static bool recall(const KeptBelief *kept, Belief *belief, Notes *notes)
     const char *figures = g_bytes_get_data(kept->figures, NULL);
     memcpy(belief->time_s, figures, bytes);
     memcpy(belief->power_w, figures + bytes, bytes);
-    g_auto(GStrv) lines = g_strsplit(kept->notes, "\n", -1);
-    for (char **line = lines; *line && **line; line++)
+    g_auto(GStrv) lines = notes_split(kept->notes);
+    for (char **line = lines; *line; line++)
         notes_add(notes, "%s", *line);
     return true;
 }
