@@ -21,7 +21,7 @@ static double rounding_margin(const BoundDemand *demand, const Summary *summary)
 
 double bound_energy_j(const Simulation *simulation, const Summary *summary)
 {
-    if (summary->completed == 0)
+    if (summary->completed == 0 || simulation->measured)
         return NAN;
 
     g_auto(BoundDemand) demand = demand_gather(simulation);

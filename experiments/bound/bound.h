@@ -7,7 +7,8 @@
 /*
  * No schedule could finish the run's completed jobs within its makespan on less energy than this.
  * Call it after sim_run(), which must have been given a `rejected` array. It is NAN if no job
- * completed or the programme was not solved. Any number of threads may call it at once.
+ * completed, the summary is of a `measured` span, or the programme was not solved. Any number of
+ * threads may call it at once.
  */
 double bound_energy_j(const Simulation *simulation, const Summary *summary);
 

@@ -99,8 +99,7 @@ static bool simulate_and_store(void *context, size_t task, GError **error)
     g_autoptr(Notes) run_notes = run_notes_create(experiment, run, simulation, &result.summary);
     g_autofree char *settings = run_settings(experiment, run, run_notes);
     result.settings = settings;
-    result.energy_bound_j =
-        simulation->measured ? NAN : bound_energy_j(simulation, &result.summary);
+    result.energy_bound_j = bound_energy_j(simulation, &result.summary);
     result.policy_metrics = (const PolicyMetric *)metrics->data;
     result.policy_metric_count = metrics->len;
     result.learning_points = (const LearningPoint *)curve->data;
