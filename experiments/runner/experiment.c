@@ -17,3 +17,19 @@ RunIndex experiment_run_at(const Experiment *experiment, size_t place)
     run.cluster = (unsigned)place;
     return run;
 }
+
+Costs *experiment_costs(const Experiment *experiment, const Trace *trace,
+                        const PreparedCluster *prepared, const Belief *belief, GError **error)
+{
+    const PreparedCluster *first = experiment_cluster(experiment, 0);
+    const CostsInputs inputs = {
+        .trace = trace,
+        .cluster = prepared->cluster,
+        .profiles = prepared->resolved->profiles,
+        .belief = belief,
+        .reference_fleet = &first->cluster->fleet,
+        .reference_profiles = first->resolved->profiles,
+        .study_devices = experiment->devices,
+    };
+    return costs_create(&inputs, error);
+}

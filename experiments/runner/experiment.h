@@ -94,4 +94,13 @@ static inline const PreparedCluster *experiment_cluster(const Experiment *experi
     return &g_array_index(experiment->clusters, PreparedCluster, index);
 }
 
+static inline Hardware cluster_hardware(const PreparedCluster *prepared)
+{
+    return (Hardware){&prepared->cluster->fleet, prepared->resolved->profiles};
+}
+
+/* What the trace's jobs take on a cluster. With no belief, policies would believe the truth. */
+Costs *experiment_costs(const Experiment *experiment, const Trace *trace,
+                        const PreparedCluster *prepared, const Belief *belief, GError **error);
+
 #endif

@@ -1,6 +1,5 @@
 #include "experiments/runner/prepared_run.h"
 
-#include "experiments/runner/traces.h"
 #include "sim/truth/power_limit.h"
 
 #include <stdlib.h>

@@ -2,6 +2,7 @@
 
 #include "experiments/runner/hardware_digest.h"
 #include "experiments/runner/measured_span.h"
+#include "experiments/runner/trace_checks.h"
 #include "traces/source/shape.h"
 
 #include <string.h>
@@ -16,82 +17,6 @@ enum {
 enum {
     DEFAULT_SEEDS = 5
 };
-
-/* Below this load hardly a job waits, and idle power is nearly all of the energy. */
-static const double LOW_LOAD = 0.1;
-
-Costs *experiment_costs(const Experiment *experiment, const Trace *trace,
-                        const PreparedCluster *prepared, const Belief *belief, GError **error)
-{
-    const PreparedCluster *first = experiment_cluster(experiment, 0);
-    const CostsInputs inputs = {
-        .trace = trace,
-        .cluster = prepared->cluster,
-        .profiles = prepared->resolved->profiles,
-        .belief = belief,
-        .reference_fleet = &first->cluster->fleet,
-        .reference_profiles = first->resolved->profiles,
-        .study_devices = experiment->devices,
-    };
-    return costs_create(&inputs, error);
-}
-
-static Hardware hardware_of(const PreparedCluster *prepared)
-{
-    return (Hardware){&prepared->cluster->fleet, prepared->resolved->profiles};
-}
-
-/* A load is set over the span of the submissions, which one long job can outlast by far. */
-static void note_long_job(const PreparedTrace *prepared, const Cluster *cluster,
-                          const TraceLoad *load, Notes *notes)
-{
-    const Trace *trace = prepared->first;
-    if (load->drain_s >= LOW_LOAD * load->longest_s)
-        return;
-    const Job *longest = NULL;
-    for (const Job *job = trace->jobs; job < trace->jobs + trace->count; job++)
-        if (job->line > 0 && job->duration_s > (longest ? longest->duration_s : 2 * load->span_s))
-            longest = job;
-    if (longest && load->span_s > 0 && load->drain_s > 0 &&
-        load->drain_s < LOW_LOAD * longest->duration_s)
-        notes_add(
-            notes,
-            "warning: job %s of %s runs for %.0f s, while all are submitted within %.0f s, so "
-            "%s is at most %.2g%% busy; add max_duration_s to its SPEC",
-            trace_job_id(trace, longest), spec_string(prepared->spec), longest->duration_s,
-            load->span_s, cluster->name, 100 * load->drain_s / longest->duration_s);
-}
-
-static bool check_on_cluster(const Experiment *experiment, const PreparedTrace *prepared,
-                             const PreparedCluster *target, Notes *notes, GError **error)
-{
-    const Cluster *cluster = target->cluster;
-    g_autoptr(Costs) costs = experiment_costs(experiment, prepared->first, target, NULL, error);
-    if (!costs)
-        return false;
-    for (uint32_t i = 0; i < cluster->group_count; i++) {
-        const NodeGroup *group = &cluster->groups[i];
-        if (!costs_can_use_group(costs, prepared->first, group))
-            notes_add(notes,
-                      "warning: no job of %s can use node group '%s' (%s) of %s, whose idle power "
-                      "still counts; %s",
-                      spec_string(prepared->spec), group->name,
-                      group->gpus > 0 ? cluster_device_name(cluster, group) : "no GPUs",
-                      cluster->name,
-                      group->gpus > 0 ? "check the profiles and each job's devices"
-                                      : "if jobs ran there, read their log with cpu_jobs=all");
-    }
-    const Hardware hardware = hardware_of(target);
-    const TraceLoad load = trace_load(prepared->first, &hardware);
-    if (load.load < LOW_LOAD && load.drain_s > 0)
-        notes_add(notes,
-                  "warning: %s puts a load of only %.2g on %s, too low for a comparison of "
-                  "placement to mean much; add load=0.7 to its SPEC, or shrink the cluster",
-                  spec_string(prepared->spec), load.load, cluster->name);
-    else
-        note_long_job(prepared, cluster, &load, notes);
-    return true;
-}
 
 static void find_apps_and_estimates(PreparedTrace *prepared)
 {
@@ -161,7 +86,7 @@ Trace *experiment_draw_trace(const Experiment *experiment, RunIndex run, GError 
     /* Opening binds a spec, so each thread needs its own. */
     g_autoptr(Spec) spec =
         spec_parse(spec_string(prepared->spec), spec_directory(prepared->spec), error);
-    const Hardware hardware = hardware_of(experiment_cluster(experiment, 0));
+    const Hardware hardware = cluster_hardware(experiment_cluster(experiment, 0));
     g_autoptr(TraceSource) source = open_source(experiment, spec, &hardware, NULL, error);
     if (!source)
         return NULL;
@@ -181,7 +106,7 @@ static void let_go(PreparedTrace *prepared)
 static bool open_trace(Experiment *experiment, const SweptSpec *swept, PreparedTrace *prepared,
                        Notes *notes, GError **error)
 {
-    const Hardware hardware = hardware_of(experiment_cluster(experiment, 0));
+    const Hardware hardware = cluster_hardware(experiment_cluster(experiment, 0));
     prepared->spec = swept->spec;
     prepared->source = open_source(experiment, swept->spec, &hardware, notes, error);
     prepared->first =
@@ -205,12 +130,7 @@ static bool open_trace(Experiment *experiment, const SweptSpec *swept, PreparedT
     kept_columns_digest((pool ? pool : prepared->first)->kept, &prepared->digest_with_columns);
     prepared->job_count = prepared->first->count;
     find_apps_and_estimates(prepared);
-    for (unsigned i = 0; i < experiment->clusters->len; i++) {
-        if (!check_on_cluster(experiment, prepared, experiment_cluster(experiment, i), notes,
-                              error))
-            return false;
-    }
-    return true;
+    return trace_check_on_clusters(experiment, prepared, notes, error);
 }
 
 bool experiment_open_traces(Experiment *experiment, Notes *notes, GError **error)
