@@ -43,7 +43,7 @@ static bool check_writable(const char *path, GError **error)
     return true;
 }
 
-static bool look_up(const char *path, const StudyPlan *plan, Held *held, GError **error)
+static bool look_up(const char *path, const StudyPlan *plan, Held *held, KeptBeliefs *beliefs, GError **error)
 {
     if (!check_writable(path, error))
         return false;
@@ -61,12 +61,14 @@ static bool look_up(const char *path, const StudyPlan *plan, Held *held, GError 
         columns_bind_key(&find, plan->name, &plan->runs[place]);
         held[place] = (Held)statement_run(&find);
     }
+    if (beliefs)
+        belief_rows_read(database, beliefs);
     return database_commit(database, error);
 }
 
 bool store_check(const char *path, GError **error)
 {
-    return look_up(path, &(StudyPlan){0}, NULL, error);
+    return look_up(path, &(StudyPlan){0}, NULL, NULL, error);
 }
 
 static void finished_run_destroy(void *data)
@@ -79,19 +81,20 @@ static void finished_run_destroy(void *data)
     g_free(run);
 }
 
-Store *store_open(const char *path, const StudyPlan *plan, GError **error)
+Store *store_open(const char *path, const StudyPlan *plan, KeptBeliefs *beliefs, GError **error)
 {
     g_autoptr(Store) store = g_new(Store, 1);
     *store = (Store){
         .path = g_strdup(path),
         .plan = *plan,
         .held = g_new0(Held, plan->count),
+        .beliefs = beliefs,
         .waiting = g_ptr_array_new_with_free_func(finished_run_destroy),
         .device_names = names_create(),
     };
     g_mutex_init(&store->waiting_lock);
     g_mutex_init(&store->writing_lock);
-    return look_up(path, plan, store->held, error) ? g_steal_pointer(&store) : NULL;
+    return look_up(path, plan, store->held, beliefs, error) ? g_steal_pointer(&store) : NULL;
 }
 
 void store_destroy(Store *store)
@@ -106,18 +109,6 @@ void store_destroy(Store *store)
     g_free(store->held);
     g_free(store->path);
     g_free(store);
-}
-
-bool store_share_beliefs(Store *store, KeptBeliefs *kept, GError **error)
-{
-    store->beliefs = kept;
-    if (!g_file_test(store->path, G_FILE_TEST_EXISTS))
-        return true;
-    bool empty = false;
-    g_autoptr(Database) database = schema_open(store->path, DATABASE_READ, &empty, error);
-    if (database)
-        belief_rows_read(database, kept);
-    return database && database_check(database, error);
 }
 
 bool store_holds(const Store *store, size_t place, bool with_detail)

@@ -16,11 +16,10 @@ bool store_check(const char *path, GError **error);
  * Checks the file and looks up which of the plan's runs it holds. Nothing is written before the
  * first save, or store_finish(). The plan's runs and strings must outlive the store. A shard is
  * given the whole plan, and saves its part.
+ *
+ * The file's beliefs are added to `beliefs`, if not NULL. The first write saves all it then holds.
  */
-Store *store_open(const char *path, const StudyPlan *plan, GError **error);
-
-/* Adds the file's beliefs to `kept`. The first write saves all that it then holds. */
-bool store_share_beliefs(Store *store, KeptBeliefs *kept, GError **error);
+Store *store_open(const char *path, const StudyPlan *plan, KeptBeliefs *beliefs, GError **error);
 
 /* Whether the file held the run at this place in the plan, when it was opened. */
 bool store_holds(const Store *store, size_t place, bool with_detail);

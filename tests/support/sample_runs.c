@@ -146,7 +146,7 @@ bool sample_save(Store *store, const StudyPlan *plan, size_t place, size_t jobs,
 void sample_store(const char *path, const StudyPlan *plan, size_t first, size_t step, size_t jobs)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Store) store = store_open(path, plan, &error);
+    g_autoptr(Store) store = store_open(path, plan, NULL, &error);
     assert_ok(error);
     for (size_t place = first; place < plan->count; place += step) {
         sample_save(store, plan, place, jobs, &error);

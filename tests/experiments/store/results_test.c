@@ -72,7 +72,7 @@ Test(results, a_file_of_version_1_opens_whole_and_takes_more_runs)
     check_first_run("old.db", 4);
 
     const StudyPlan plan = sample_plan("s", 3);
-    g_autoptr(Store) store = store_open("old.db", &plan, NULL);
+    g_autoptr(Store) store = store_open("old.db", &plan, NULL, NULL);
     cr_assert(store_holds(store, 0, true) && !store_holds(store, 1, false));
     sample_store("old.db", &plan, 1, 1, 4);
     assert_rows("old.db", "SELECT run_id, sum(energy_j) FROM jobs GROUP BY 1",

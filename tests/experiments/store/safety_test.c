@@ -17,7 +17,7 @@ static void assert_refused_untouched(const char *path, const char *message)
     const StudyPlan plan = sample_plan("s", 1);
     GError *errors[4] = {0};
     MergeCounts counts;
-    cr_assert_null(store_open(path, &plan, &errors[0]));
+    cr_assert_null(store_open(path, &plan, NULL, &errors[0]));
     cr_assert_null(results_open(path, &errors[1]));
     cr_assert_not(
         merge_results(path, (const char *[]){"good.db", NULL}, &counts, NULL, &errors[2]));
@@ -80,7 +80,7 @@ static pid_t start_writer(const StudyPlan *plan, size_t jobs, rlim_t most_bytes,
     signal(SIGXFSZ, dies_there ? SIG_DFL : SIG_IGN);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0});
     setrlimit(RLIMIT_FSIZE, &(struct rlimit){most_bytes, most_bytes});
-    Store *store = store_open("r.db", plan, NULL);
+    Store *store = store_open("r.db", plan, NULL, NULL);
     bool ok = store != NULL;
     for (size_t place = 0; ok && place < plan->count; place++)
         ok = store_holds(store, place, true) ||

@@ -25,7 +25,7 @@ Test(store, views_show_what_was_saved)
 Test(store, nothing_is_written_before_the_first_save)
 {
     const StudyPlan plan = sample_plan("s", 2);
-    g_autoptr(Store) store = store_open("r.db", &plan, NULL);
+    g_autoptr(Store) store = store_open("r.db", &plan, NULL, NULL);
     cr_assert(store_flush(store, NULL));
     cr_assert_not(g_file_test("r.db", G_FILE_TEST_EXISTS));
     cr_assert(store_finish(store, NULL));
@@ -36,7 +36,7 @@ Test(store, detail_replaces_a_summary_but_not_the_reverse)
 {
     const StudyPlan plan = sample_plan("s", 2);
     sample_store("r.db", &plan, 0, 2, 0);
-    g_autoptr(Store) store = store_open("r.db", &plan, NULL);
+    g_autoptr(Store) store = store_open("r.db", &plan, NULL, NULL);
     cr_assert(store_holds(store, 0, false));
     cr_assert_not(store_holds(store, 0, true) || store_holds(store, 1, false));
 
@@ -54,7 +54,7 @@ Test(store, a_changed_identity_is_a_new_run_and_the_old_one_stays)
     RunKey changed = plan.runs[0];
     changed.identity.low++;
     const StudyPlan later = {"s", "{}", &changed, 1};
-    g_autoptr(Store) store = store_open("r.db", &later, NULL);
+    g_autoptr(Store) store = store_open("r.db", &later, NULL, NULL);
     cr_assert_not(store_holds(store, 0, false));
 
     sample_store("r.db", &later, 0, 1, 4);
@@ -78,7 +78,7 @@ Test(store, threads_give_the_same_views_as_one)
 {
     const StudyPlan plan = sample_plan("s", 100);
     sample_store("one.db", &plan, 0, 1, 8);
-    g_autoptr(Store) store = store_open("many.db", &plan, NULL);
+    g_autoptr(Store) store = store_open("many.db", &plan, NULL, NULL);
     int failures = 0;
 #pragma omp parallel for num_threads(4) schedule(dynamic) reduction(+ : failures)
     for (size_t i = 0; i < plan.count; i++) {
