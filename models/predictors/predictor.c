@@ -200,7 +200,16 @@ Belief *predictor_believe_nothing(const Spec *spec)
     return belief_create(prior ? prior : spec, 0);
 }
 
-static bool recall(const KeptBelief *kept, Belief *belief, Notes *notes)
+static GBytes *figures_of(const Belief *belief)
+{
+    const size_t bytes = belief->count * sizeof(double);
+    char *figures = g_malloc(2 * bytes);
+    memcpy(figures, belief->time_s, bytes);
+    memcpy(figures + bytes, belief->power_w, bytes);
+    return g_bytes_new_take(figures, 2 * bytes);
+}
+
+static bool recall(const KeptBelief *kept, Belief *belief)
 {
     const size_t bytes = belief->count * sizeof(double);
     if (!kept || g_bytes_get_size(kept->figures) != 2 * bytes)
@@ -208,9 +217,6 @@ static bool recall(const KeptBelief *kept, Belief *belief, Notes *notes)
     const char *figures = g_bytes_get_data(kept->figures, NULL);
     memcpy(belief->time_s, figures, bytes);
     memcpy(belief->power_w, figures + bytes, bytes);
-    g_auto(GStrv) lines = notes_split(kept->notes);
-    for (char **line = lines; *line; line++)
-        notes_add(notes, "%s", *line);
     return true;
 }
 
@@ -218,17 +224,17 @@ static bool train_once(const Spec *spec, const Profiles *profiles, const Fleet *
                        KeptBeliefs *kept, Belief *belief, Notes *notes, GError **error)
 {
     const DigestText key = kept_beliefs_key(spec, profiles, fleet);
-    if (recall(kept_beliefs_find(kept, key.text), belief, notes))
-        return true;
-    g_autoptr(Notes) own_notes = notes_create(NULL);
-    if (!run_folds(predict_fold, spec, profiles, fleet, belief, own_notes, error))
-        return false;
-    GArray *figures = g_array_new(false, false, sizeof(double));
-    g_array_append_vals(figures, belief->time_s, (guint)belief->count);
-    g_array_append_vals(figures, belief->power_w, (guint)belief->count);
-    GBytes *bytes =
-        g_bytes_new_take(g_array_free(figures, false), 2 * belief->count * sizeof(double));
-    return recall(kept_beliefs_add(kept, key.text, bytes, notes_text(own_notes)), belief, notes);
+    const KeptBelief *trained = kept_beliefs_find(kept, key.text);
+    if (!recall(trained, belief)) {
+        g_autoptr(Notes) own_notes = notes_create(NULL);
+        if (!run_folds(predict_fold, spec, profiles, fleet, belief, own_notes, error))
+            return false;
+        trained = kept_beliefs_add(kept, key.text, figures_of(belief), notes_text(own_notes));
+    }
+    g_auto(GStrv) lines = notes_split(trained->notes);
+    for (char **line = lines; *line; line++)
+        notes_add(notes, "%s", *line);
+    return true;
 }
 
 static Belief *believe_prior(const Spec *spec, const Profiles *profiles, const Fleet *fleet,
