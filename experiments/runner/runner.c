@@ -199,7 +199,8 @@ static bool run_plan(Runner *runner, GError **error)
 bool experiment_run(const Experiment *experiment, const RunRequest *request, Notes *notes,
                     GError **error)
 {
-    g_autoptr(Store) store = store_open(request->database, &experiment->plan, experiment->trained, error);
+    g_autoptr(Store) store =
+        store_open(request->database, &experiment->plan, experiment->trained, error);
     Runner runner = {.experiment = experiment, .request = request, .notes = notes, .store = store};
     return store && run_plan(&runner, error);
 }

@@ -5,9 +5,10 @@
 #include "experiments/store/database.h"
 #include "models/predictors/kept_beliefs.h"
 
-/* Adds to `kept` those that this build stored. */
+/* Adds to `kept` those that this build stored, unless they are damaged. */
 void belief_rows_read(Database *database, KeptBeliefs *kept);
 
+/* Replaces any that are damaged. */
 void belief_rows_add(Database *database, const KeptBeliefs *kept);
 
 #endif

@@ -43,7 +43,8 @@ static bool check_writable(const char *path, GError **error)
     return true;
 }
 
-static bool look_up(const char *path, const StudyPlan *plan, Held *held, KeptBeliefs *beliefs, GError **error)
+static bool look_up(const char *path, const StudyPlan *plan, Held *held, KeptBeliefs *beliefs,
+                    GError **error)
 {
     if (!check_writable(path, error))
         return false;

@@ -92,11 +92,9 @@ bool predictor_bind(Spec *spec, GError **error)
     return !predictor->learns || prior || fail_within(error, "'%s': ", spec_string(spec));
 }
 
-static bool find_profiled(const Spec *spec, const Profiles *profiles, const Fleet *fleet,
-                          uint32_t *device, Notes *notes, GError **error)
+static bool check_profiled(const Spec *spec, const Profiles *profiles, Notes *notes, GError **error)
 {
     const char *name = spec_text(spec, "profiled");
-    *device = name ? fleet_find(fleet, name) : NO_DEVICE;
     if (!name)
         return true;
 
@@ -163,9 +161,8 @@ static bool run_folds(bool (*run)(void *, size_t, GError **), const Spec *spec,
                       GError **error)
 {
     const Predictor *predictor = predictor_of(spec, NULL);
-    uint32_t profiled = NO_DEVICE;
-    if (!find_profiled(spec, profiles, fleet, &profiled, notes, error))
-        return false;
+    const uint32_t profiled =
+        spec_has(spec, "profiled") ? fleet_find(fleet, spec_text(spec, "profiled")) : NO_DEVICE;
     size_t most = predictor->slow ? SLOW_FOLDS : QUICK_FOLDS;
     if (spec_has(spec, "folds"))
         most = (size_t)fmin(spec_number(spec, "folds"), UINT32_MAX);
@@ -220,6 +217,7 @@ static bool recall(const KeptBelief *kept, Belief *belief)
     return true;
 }
 
+/* Several specs share a key, so a note of training must not quote its spec. */
 static bool train_once(const Spec *spec, const Profiles *profiles, const Fleet *fleet,
                        KeptBeliefs *kept, Belief *belief, Notes *notes, GError **error)
 {
@@ -260,6 +258,8 @@ Belief *predictor_believe_once(const Spec *spec, const Profiles *profiles, const
     const Predictor *predictor = predictor_of(spec, NULL);
     if (predictor->learns)
         return believe_prior(spec, profiles, fleet, kept, notes, error);
+    if (!check_profiled(spec, profiles, notes, error))
+        return NULL;
     g_autoptr(Belief) belief = belief_create(spec, profiles->count);
     if (predictor->read_truth) {
         for (size_t row = 0; row < profiles->count; row++) {
