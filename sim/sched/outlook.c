@@ -13,6 +13,7 @@ static void clear_one(Outlook *outlook)
     heap_clear(&outlook->staying);
     heap_clear(&outlook->gone);
     tally_clear(&outlook->tally);
+    trials_clear(&outlook->trials);
     g_free(outlook->slots);
     g_free(outlook->nodes);
     g_free(outlook->shared_milli);

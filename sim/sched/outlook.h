@@ -11,6 +11,7 @@
 #define SIM_SCHED_OUTLOOK_H
 
 #include "sim/sched/room_tally.h"
+#include "sim/sched/trials.h"
 #include "sim/state/cluster_state.h"
 
 /* What is known of one of the allocations' slots. */
@@ -37,6 +38,8 @@ typedef struct Outlook {
 
     bool has_met_crowd;
     struct Outlook *trailing; /* or NULL */
+
+    Trials trials; /* the last reservation's, where a cap leaves the outlook in doubt */
 } Outlook;
 
 void outlook_clear(Outlook *outlook);

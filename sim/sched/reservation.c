@@ -203,6 +203,7 @@ static uint64_t try_devices(Reservation *reservation, ClusterState *state, uint6
 static void reserve_by_trial(Reservation *reservation, ClusterState *state)
 {
     Allocations *allocations = &state->allocations;
+    trials_forget(&reservation->outlook->trials);
     allocations_begin_walk(allocations);
     uint64_t hopeful = UINT64_MAX;
     size_t place = 0;
@@ -223,6 +224,9 @@ static void reserve_by_trial(Reservation *reservation, ClusterState *state)
 static Nanowatts spare_by_trial(const Reservation *reservation, ClusterState *state,
                                 const Part *parts, Nanowatts surplus_nw)
 {
+    const Trial *earlier = trials_find(&reservation->outlook->trials, parts, surplus_nw);
+    if (earlier)
+        return earlier->spare_nw;
     allocations_begin_walk(&state->allocations);
     size_t count = 0;
     for (const Allocation *due; (due = due_by(state, count, reservation)); count++)
@@ -231,6 +235,7 @@ static Nanowatts spare_by_trial(const Reservation *reservation, ClusterState *st
     const Nanowatts spare_nw = try_head(reservation, state, reservation->device);
     state_vacate(state, parts, surplus_nw);
     put_back(state, count);
+    trials_add(&reservation->outlook->trials, parts, surplus_nw, spare_nw);
     return spare_nw;
 }
 
@@ -322,6 +327,7 @@ double reservation_free_at_s(ClusterState *state, uint32_t device, double gpus)
 void reservation_charge(Reservation *reservation, const Allocation *allocation)
 {
     reservation->refused_shapes = 0;
+    trials_forget(&reservation->outlook->trials);
     if (reservation_is_outlasted(reservation, allocation->due_s)) {
         const bool same_device = allocation->mode->device == reservation->device;
         reservation->extra_milli -= same_device ? allocation->gpus_milli : 0;
