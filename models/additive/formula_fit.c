@@ -1,7 +1,6 @@
 #include "models/additive/formula_fit.h"
 
 #include "models/additive/training_rows.h"
-#include "models/vectorised.h"
 
 #include <assert.h>
 #include <math.h>
@@ -22,7 +21,7 @@ typedef struct {
     double solution[MAX_FORMULA_TERMS]; /* the last, for those terms alone */
 } TermEquations;
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermEquations, g_aligned_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermEquations, cache_lines_free)
 
 static TermSet terms_of(const FormulaFit *fit)
 {
@@ -70,12 +69,12 @@ static bool solve(FormulaFit *fit, TermEquations *equations)
 
 /*
  * Most of a non-negative formula's coefficients are 0, and the rest depend to the bit only on which
- * those are. So this starts from the terms in use, and adds those that would help until none would.
+ * those are. So this starts from the proven terms, and adds those that would help until none would.
  * False if that leaves in doubt where a search among all the terms would end.
  */
 static bool solve_sparsely(FormulaFit *fit, const TrainingRows *rows, TermEquations *equations)
 {
-    TermSet tried = formula_used_terms(&fit->formula);
+    TermSet tried = fit->proven;
     tried.has[0] = true; /* the equations start with the intercept */
     while (true) {
         build(equations, rows, tried);
@@ -94,8 +93,8 @@ static bool solve_sparsely(FormulaFit *fit, const TrainingRows *rows, TermEquati
 static bool solve_alone(FormulaFit *fit, const TrainingRows *rows, TermEquations *equations)
 {
     const TermSet own = terms_of(fit);
-    if (fit->settings->non_negative && fit->stable && term_set_count(own) > MANY_TERMS &&
-        solve_sparsely(fit, rows, equations))
+    if (fit->settings->non_negative && term_set_count(fit->proven) > 0 &&
+        term_set_count(own) > MANY_TERMS && solve_sparsely(fit, rows, equations))
         return true;
     build(equations, rows, own);
     return solve(fit, equations);
@@ -127,6 +126,7 @@ static void finish_alone(FormulaFit *fit, TrainingRows *rows, TermEquations *equ
     if (fit->settings->non_negative) {
         training_rows_weigh(rows, fit->formula.link);
         fit->stable = solve_alone(fit, rows, equations);
+        fit->proven = term_set_either(fit->proven, formula_used_terms(&fit->formula));
     }
     for (size_t pass = 0; fit->stable && fit->settings->robust && pass < REWEIGHTINGS; pass++) {
         training_rows_reweigh(rows, &fit->formula);
@@ -134,7 +134,7 @@ static void finish_alone(FormulaFit *fit, TrainingRows *rows, TermEquations *equ
     }
 }
 
-/* They share their terms. Each keeps its coefficients for now, as a guess at the new ones. */
+/* They share their terms. */
 static void fit_together(FormulaFit *fits, size_t count, const Dataset *data,
                          TermEquations *equations)
 {
@@ -148,7 +148,6 @@ static void fit_together(FormulaFit *fits, size_t count, const Dataset *data,
         wanted = term_set_either(wanted, terms_of(fit));
     g_autoptr(TrainingRows) rows = training_rows_create(data, &common, &wanted);
     for (FormulaFit *fit = fits; fit < fits + count; fit++) {
-        memcpy(common.coefficients, fit->formula.coefficients, sizeof common.coefficients);
         fit->formula = common;
         fit->formula.extrapolates = fit->settings->extrapolates;
         fit->formula.link = common.target.min > 0 ? fit->settings->link : LINK_IDENTITY;
@@ -161,8 +160,7 @@ static void fit_together(FormulaFit *fits, size_t count, const Dataset *data,
 
 void formulas_fit(FormulaFit *fits, size_t count, const Dataset *data)
 {
-    g_autoptr(TermEquations) equations =
-        g_aligned_alloc(1, sizeof(TermEquations), alignof(TermEquations));
+    g_autoptr(TermEquations) equations = cache_lines_alloc(sizeof *equations);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && fits_share_terms(&fits[end], &fits[first]))
             end++;

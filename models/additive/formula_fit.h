@@ -25,7 +25,8 @@ typedef struct {
     const FormulaSettings *settings;
     const Signals *signals;
     Formula formula;
-    bool stable; /* false if the equations have no stable solution, and the formula is no use */
+    bool stable;    /* false if the equations have no stable solution, and the formula is no use */
+    TermSet proven; /* terms that its fits so far have used, to be tried first */
 } FormulaFit;
 
 static inline bool fits_share_terms(const FormulaFit *a, const FormulaFit *b)
@@ -35,8 +36,7 @@ static inline bool fits_share_terms(const FormulaFit *a, const FormulaFit *b)
 
 /*
  * Gives each its `formula` and `stable`, the same as it would get alone. Neighbours that share
- * their terms share most of the work, and one that is `stable` already, from like rows, is
- * quicker to fit.
+ * their terms share most of the work.
  */
 void formulas_fit(FormulaFit *fits, size_t count, const Dataset *data);
 

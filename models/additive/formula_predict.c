@@ -23,7 +23,7 @@ static Clipping usual_clipping(const Formula *formula)
 
 void formula_predict(const Formula *formula, InputRows rows, double *predicted)
 {
-    g_autoptr(TermBlock) block = term_blocks_create(1, formula);
+    g_autoptr(TermBlock) block = term_blocks_create(1);
     const TermSet used = formula_used_terms(formula);
     for (size_t start = 0; start < rows.count; start += BLOCK_ROWS) {
         expand(block, formula, block_of(rows, start), usual_clipping(formula), &used);
@@ -33,7 +33,7 @@ void formula_predict(const Formula *formula, InputRows rows, double *predicted)
 
 void formula_clipping_effects(const Formula *formula, InputRows rows, double *effects)
 {
-    g_autoptr(TermBlock) block = term_blocks_create(1, formula);
+    g_autoptr(TermBlock) block = term_blocks_create(1);
     const TermSet used = formula_used_terms(formula);
     for (size_t start = 0; start < rows.count; start += BLOCK_ROWS) {
         ColumnBlock unclipped;
@@ -51,7 +51,7 @@ void formula_clipping_effects(const Formula *formula, InputRows rows, double *ef
 static void add_misses(const FormulaFit *fits, size_t count, const Dataset *tested, double *misses)
 {
     const Formula *first = &fits->formula;
-    g_autoptr(TermBlock) block = term_blocks_create(1, first);
+    g_autoptr(TermBlock) block = term_blocks_create(1);
     g_autofree double *scales = g_new(double, tested->count);
     formula_error_scales(first, tested, scales);
     TermSet used = {0};

@@ -6,22 +6,11 @@ enum {
     SUMS_AT_ONCE = 8 /* quads, which stay in registers */
 };
 
-TermBlock *term_blocks_create(size_t count, const Formula *formula)
+TermBlock *term_blocks_create(size_t count)
 {
-    const size_t width = 2 * MAX(formula->signals.count, 1);
-    ColumnBlock *shapes = g_aligned_alloc(count * width, sizeof *shapes, CACHE_LINE_BYTES);
-    TermBlock *blocks = g_aligned_alloc0(count, sizeof *blocks, alignof(TermBlock));
-    for (size_t i = 0; i < count; i++)
-        blocks[i].shapes = &shapes[i * width];
-    memset(blocks[count - 1].shapes, 0, width * sizeof *shapes);
+    TermBlock *blocks = cache_lines_alloc(count * sizeof *blocks);
+    memset(&blocks[count - 1], 0, sizeof *blocks);
     return blocks;
-}
-
-void term_blocks_destroy(TermBlock *blocks)
-{
-    if (blocks)
-        g_aligned_free(blocks->shapes);
-    g_aligned_free(blocks);
 }
 
 static void fill(double *column, size_t count, double value)

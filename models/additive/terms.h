@@ -2,9 +2,9 @@
 #ifndef MODELS_ADDITIVE_TERMS_H
 #define MODELS_ADDITIVE_TERMS_H
 
+#include "models/additive/cache_lines.h"
 #include "models/additive/formula.h"
 #include "models/additive/normal.h"
-#include "models/vectorised.h"
 
 #include <stdalign.h>
 
@@ -19,8 +19,8 @@ typedef struct {
     alignas(CACHE_LINE_BYTES) ColumnBlock ones;
     ColumnBlock clock;
     ColumnBlock voltage_squared;
-    ColumnBlock seconds; /* what the sum is multiplied by */
-    ColumnBlock *shapes; /* x and sqrt(x), for each signal */
+    ColumnBlock seconds;                 /* what the sum is multiplied by */
+    ColumnBlock shapes[2 * MAX_SIGNALS]; /* x and sqrt(x), for each signal */
     size_t rows;
 } TermBlock;
 
@@ -41,9 +41,8 @@ static inline TermFactors term_factors(const TermBlock *block, size_t term)
                          (const Quad *)(kind < 2 ? block->ones : block->voltage_squared)};
 }
 
-/* An array of `count`, with room for the formula's terms. The last starts as zeros. */
-TermBlock *term_blocks_create(size_t count, const Formula *formula);
-void term_blocks_destroy(TermBlock *blocks);
+/* An array of `count`, of which the last starts as zeros. Free it with cache_lines_free(). */
+TermBlock *term_blocks_create(size_t count);
 
 /* The block of `rows` that starts so many rows in. */
 static inline InputRows block_of(InputRows rows, size_t start)
@@ -67,6 +66,6 @@ void terms_evaluate(const TermBlock *block, const Formula *formula, ColumnBlock 
 /* That value, kept near the targets of training, and times the row's seconds. */
 void terms_predict(const TermBlock *block, const Formula *formula, double *predicted);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermBlock, term_blocks_destroy)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermBlock, cache_lines_free)
 
 #endif

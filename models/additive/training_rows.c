@@ -44,7 +44,7 @@ TrainingRows *training_rows_create(const Dataset *data, Formula *formula, const 
         .data = data,
         .term_count = formula_term_count(formula),
         .block_count = block_count,
-        .blocks = term_blocks_create(block_count, formula),
+        .blocks = term_blocks_create(block_count),
         .seconds = g_new(double, data->count),
         .scales = g_new(double, data->count),
         .targets = g_new0(double, (block_count * BLOCK_ROWS)),
@@ -70,7 +70,7 @@ void training_rows_destroy(TrainingRows *rows)
 {
     if (!rows)
         return;
-    term_blocks_destroy(rows->blocks);
+    cache_lines_free(rows->blocks);
     g_free(rows->seconds);
     g_free(rows->scales);
     g_free(rows->targets);
@@ -130,7 +130,7 @@ VECTORISED void training_rows_sum(const TrainingRows *rows, const TermSet *terms
     for (size_t term = 0; term < rows->term_count; term++)
         if (terms->has[term])
             listed[count++] = term;
-    ColumnBlock *columns = g_aligned_alloc(count + 1, sizeof *columns, CACHE_LINE_BYTES);
+    ColumnBlock *columns = cache_lines_alloc((count + 1) * sizeof *columns);
     normal_start(normal, count);
     for (size_t start = 0; start < rows->data->count; start += BLOCK_ROWS) {
         const TermBlock *block = &rows->blocks[start / BLOCK_ROWS];
@@ -141,7 +141,7 @@ VECTORISED void training_rows_sum(const TrainingRows *rows, const TermSet *terms
         weigh_column((Quad *)columns[count], target, weights);
         normal_add(normal, columns);
     }
-    g_aligned_free(columns);
+    cache_lines_free(columns);
 }
 
 static void add_products(Quad *sum, TermFactors term, const Quad *misses)

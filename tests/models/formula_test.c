@@ -95,7 +95,7 @@ static Dataset *wide_rows(Random *random, double noise)
     return data;
 }
 
-Test(formula, a_non_negative_fit_does_not_depend_on_the_fit_before_it)
+Test(formula, a_non_negative_fit_does_not_depend_on_the_terms_tried_first)
 {
     Random random = random_create(1, "refits");
     g_autoptr(Dataset) first = wide_rows(&random, 0);
@@ -103,12 +103,14 @@ Test(formula, a_non_negative_fit_does_not_depend_on_the_fit_before_it)
     const double ridges[] = {3e-3, 0.02, 1e-9, 0};
     FormulaSettings settings = {.terms = TERMS_STRAIGHT | TERMS_ROOTS | TERMS_CLOCKED,
                                 .non_negative = true};
-    FormulaFit again = {&settings, .signals = &signals};
     for (size_t trial = 0; trial < 60; trial++) {
         g_autoptr(Dataset) data = wide_rows(&random, trial % 3 == 0 ? 0 : 0.25);
         settings.link = (Link)random_below(&random, LINK_LOG + 1);
         settings.ridge = ridges[trial % G_N_ELEMENTS(ridges)];
         FormulaFit afresh = {&settings, .signals = &signals};
+        FormulaFit again = afresh;
+        for (size_t term = 0; term < BASE_TERMS + SIGNAL_TERMS * signals.count; term++)
+            again.proven.has[term] = random_below(&random, 4) == 0;
         formulas_fit(&afresh, 1, data);
         formulas_fit(&again, 1, data);
         cr_assert(afresh.stable && again.stable);
