@@ -43,6 +43,14 @@ char *range_describe(Range range)
                            min.text, max.text);
 }
 
+/* Returns where they stop. */
+static inline const char *add_digits(const char *text, const char *end, int64_t *number)
+{
+    for (; text < end && *text >= '0' && *text <= '9'; text++)
+        *number = *number * 10 + (*text - '0');
+    return text;
+}
+
 /*
  * One division of two exact doubles is correctly rounded (Clinger, 1990). That covers nearly every
  * number in a trace, several times faster than strtod.
@@ -51,18 +59,12 @@ static inline bool parse_short_decimal(const char *text, size_t length, double *
 {
     if (length > EXACT_DIGITS)
         return false;
-    uint64_t digits = 0;
-    size_t point = length;
-    for (size_t i = 0; i < length; i++) {
-        const unsigned digit = (unsigned)(text[i] - '0');
-        if (digit <= 9)
-            digits = digits * 10 + digit;
-        else if (text[i] == '.' && point == length && length > 1)
-            point = i;
-        else
-            return false;
-    }
-    *value = (double)digits / POWERS_OF_TEN[point < length ? length - point - 1 : 0];
+    const char *end = text + length;
+    int64_t digits = 0;
+    const char *point = add_digits(text, end, &digits);
+    if (point < end && (*point != '.' || length == 1 || add_digits(point + 1, end, &digits) < end))
+        return false;
+    *value = point < end ? (double)digits / POWERS_OF_TEN[end - point - 1] : (double)digits;
     return true;
 }
 

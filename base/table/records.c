@@ -11,6 +11,8 @@ Records *records_create(Lines from, char delimiter)
     Records *records = g_new0(Records, 1);
     records->lines = from;
     records->cells = g_string_new(NULL);
+    records->starts = g_new(uint32_t, MAX_COLUMNS + 1);
+    records->starts[0] = 0;
     csv_init(&records->parser, CSV_STRICT | CSV_STRICT_FINI | CSV_APPEND_NULL);
     csv_set_delim(&records->parser, (unsigned char)delimiter);
     /* Slurm, which writes bars, quotes nothing: a " in a job's name is just a character. */
@@ -25,47 +27,41 @@ void records_destroy(Records *records)
         return;
     csv_free(&records->parser);
     g_string_free(records->cells, TRUE);
+    g_free(records->starts);
     g_free(records);
 }
 
-static void store_cell(Records *records, const char *cell, size_t length)
+static inline void store_cell(Records *records, const char *cell, size_t length)
 {
+    GString *cells = records->cells;
+    const size_t start = cells->len;
+    const size_t end = start + length + 1;
+    if (end >= cells->allocated_len)
+        g_string_set_size(cells, end);
+    cells->len = end;
+    if (++records->count <= MAX_COLUMNS)
+        records->starts[records->count] = (uint32_t)end;
+    if (length > 0)
+        records->filled_count = records->count;
+    cells->str[end - 1] = '\0';
+    memcpy(cells->str + start, cell, length);
+}
+
+static void take_ascii_cell(void *bytes, size_t length, void *records)
+{
+    const char *cell = bytes;
     while (length > 0 && g_ascii_isspace(cell[length - 1]))
         length--;
     for (; length > 0 && g_ascii_isspace(*cell); length--)
         cell++;
-    if (*cell == '\'' && csv_needs_apostrophe(cell)) {
-        cell++;
-        length--;
-    }
-    GString *cells = records->cells;
-    const size_t start = cells->len;
-    if (start + length + 1 >= cells->allocated_len)
-        g_string_set_size(cells, start + length + 1);
-    memcpy(cells->str + start, cell, length);
-    cells->str[start + length] = '\0';
-    cells->len = start + length + 1;
-    if (records->count < MAX_COLUMNS)
-        records->starts[records->count] = (uint32_t)start;
-    records->count++;
-    if (length > 0)
-        records->filled_count = records->count;
+    const bool is_guarded = *cell == '\'' && csv_needs_apostrophe(cell);
+    store_cell(records, cell + is_guarded, length - is_guarded);
 }
 
-/* Apart, so that take_cell() has nothing to free and stays a jump. */
-G_GNUC_NO_INLINE static void store_tidied(Records *records, const char *cell)
+static void take_any_cell(void *cell, G_GNUC_UNUSED size_t length, void *records)
 {
     g_autofree char *tidy = name_tidy(cell);
-    store_cell(records, tidy, strlen(tidy));
-}
-
-static void take_cell(void *cell, size_t length, void *context)
-{
-    Records *records = context;
-    if (records->lines.text->ascii)
-        store_cell(records, cell, length);
-    else
-        store_tidied(records, cell);
+    take_ascii_cell(tidy, strlen(tidy), records);
 }
 
 static void end_row(int terminator G_GNUC_UNUSED, void *context)
@@ -84,6 +80,8 @@ static bool fail_quote(const Records *records, const char *fault, GError **error
 static bool read_row(Records *records, GError **error)
 {
     Lines *lines = &records->lines;
+    void (*const take_cell)(void *, size_t, void *) =
+        lines->text->ascii ? take_ascii_cell : take_any_cell;
     const size_t first_offset = lines->next_offset;
     records->line = lines->number + 1;
     records->count = records->filled_count = 0;

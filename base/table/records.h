@@ -11,8 +11,8 @@
 typedef struct {
     Lines lines;
     struct csv_parser parser;
-    GString *cells; /* end to end, each with its NUL */
-    uint32_t starts[MAX_COLUMNS];
+    GString *cells;   /* end to end, each with its NUL */
+    uint32_t *starts; /* of the cells, and then of the room after them */
     int count;
     int filled_count; /* up to the last cell that holds anything */
     bool complete;
@@ -34,11 +34,8 @@ static inline const char *records_cell(const Records *records, int column)
 
 static inline size_t records_cell_length(const Records *records, int column)
 {
-    if (column < 0 || column >= records->count)
-        return 0;
-    const bool is_last = column + 1 == records->count;
-    return (is_last ? records->cells->len : records->starts[column + 1]) - records->starts[column] -
-           1;
+    const bool present = column >= 0 && column < records->count;
+    return present ? records->starts[column + 1] - records->starts[column] - 1 : 0;
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Records, records_destroy)

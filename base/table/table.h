@@ -77,7 +77,7 @@ bool table_number_in(Table *table, int column, const char *digits, Range range, 
 #define table_fail(table, column, error, ...)                                                      \
     (table_set_error(table, column, error, __VA_ARGS__), false)
 void table_set_error(const Table *table, int column, GError **error, const char *format, ...)
-    G_GNUC_PRINTF(4, 5);
+    G_GNUC_PRINTF(4, 5) __attribute__((cold));
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_destroy)
 
