@@ -327,8 +327,8 @@ static RunningJob up_to_date(const Ordering *ordering, RunningJob entry)
     return entry;
 }
 
-static bool count_from(Ordering *ordering, uint32_t place, Priority behind, uint64_t devices,
-                       uint32_t gpus_milli, Room *room)
+static bool any_from(Ordering *ordering, uint32_t place, Priority behind, AllocationTest test,
+                     void *context)
 {
     if (place > ordering->running.count ||
         !precedes(behind, ordering->running.entries[place].priority))
@@ -336,20 +336,19 @@ static bool count_from(Ordering *ordering, uint32_t place, Priority behind, uint
     const RunningJob entry = up_to_date(ordering, ordering->running.entries[place]);
     if (!precedes(behind, entry.priority))
         g_array_append_val(ordering->overtaken, entry);
-    else if (room_add(room, &ordering->state->allocations.slots[entry.slot], devices, gpus_milli))
+    else if (test(context, &ordering->state->allocations.slots[entry.slot]))
         return true;
-    return count_from(ordering, 2 * place, behind, devices, gpus_milli, room) ||
-           count_from(ordering, 2 * place + 1, behind, devices, gpus_milli, room);
+    return any_from(ordering, 2 * place, behind, test, context) ||
+           any_from(ordering, 2 * place + 1, behind, test, context);
 }
 
-bool ordering_count_behind(Ordering *ordering, Priority behind, uint64_t devices,
-                           uint32_t gpus_milli, Room *room)
+bool ordering_any_behind(Ordering *ordering, Priority behind, AllocationTest test, void *context)
 {
-    const bool is_enough = count_from(ordering, 1, behind, devices, gpus_milli, room);
+    const bool any = any_from(ordering, 1, behind, test, context);
     for (; ordering->overtaken->len > 0; ordering->overtaken->len--)
         running_put(&ordering->running,
                     g_array_index(ordering->overtaken, RunningJob, ordering->overtaken->len - 1));
-    return is_enough;
+    return any;
 }
 
 bool ordering_take_last(Ordering *ordering, Priority behind, RunningJob *last)

@@ -62,12 +62,10 @@ double ordering_next_pass_s(Ordering *ordering);
 void ordering_before_pass(Ordering *ordering);
 void ordering_after_pass(Ordering *ordering);
 
-/*
- * Adds the GPUs of the running jobs behind that priority to the room, until one of the devices has
- * so many. Returns whether one does.
- */
-bool ordering_count_behind(Ordering *ordering, Priority behind, uint64_t devices,
-                           uint32_t gpus_milli, Room *room);
+typedef bool (*AllocationTest)(void *context, const Allocation *allocation);
+
+/* Tests the running jobs behind that priority, in no order, until one passes. */
+bool ordering_any_behind(Ordering *ordering, Priority behind, AllocationTest test, void *context);
 
 /* Takes out the running job of least claim, if that is less than this. Those saving come first. */
 bool ordering_take_last(Ordering *ordering, Priority behind, RunningJob *last);

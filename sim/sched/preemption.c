@@ -1,5 +1,6 @@
 #include "sim/sched/preemption.h"
 
+#include "sim/sched/pack.h"
 #include "sim/sched/room.h"
 
 Preemption *preemption_create(Ordering *ordering, Offer *offer)
@@ -9,6 +10,8 @@ Preemption *preemption_create(Ordering *ordering, Offer *offer)
     pass->offer = offer;
     pass->victims = g_array_new(false, false, sizeof(Victim));
     pass->grants = g_array_new(false, false, sizeof(Grant));
+    if (!budget_is_capped(&offer->state->budget))
+        pass->freed = freed_room_create(&offer->state->capacity);
     return pass;
 }
 
@@ -17,6 +20,7 @@ void preemption_destroy(Preemption *pass)
     if (pass) {
         g_array_unref(pass->victims);
         g_array_unref(pass->grants);
+        freed_room_destroy(pass->freed);
         g_free(pass);
     }
 }
@@ -173,24 +177,71 @@ static bool offers_new_device(Preemption *pass)
     return pass->offered_devices != before;
 }
 
-/* Whether the room and the jobs behind it have enough GPUs for it. The room keeps the count. */
-static bool count_behind(Preemption *pass, uint64_t devices, uint32_t gpus_milli)
+static const Job *job_in_turn(const Preemption *pass)
 {
-    for (uint64_t left = devices; left; left &= left - 1)
-        if (pass->room.free_milli[lowest_bit(left)] >= gpus_milli)
-            return true;
+    return &pass->offer->beliefs->jobs[pass->job];
+}
+
+static uint64_t devices_not_offered(const Preemption *pass)
+{
+    return beliefs_modes(pass->offer->beliefs, job_in_turn(pass))->devices & ~pass->offered_devices;
+}
+
+/* Of the jobs that could still be lifted for the one whose turn it is. */
+static bool any_behind(Preemption *pass, AllocationTest test, void *context)
+{
     for (uint32_t place = pass->reach; place < pass->victims->len && victim_behind(pass, place);
          place++) {
         const Allocation *allocation = allocation_of(pass, victim_at(pass, place));
-        if (!allocation->is_lifted && room_add(&pass->room, allocation, devices, gpus_milli))
+        if (!allocation->is_lifted && test(context, allocation))
             return true;
     }
-    return ordering_count_behind(pass->ordering, pass->priority, devices, gpus_milli, &pass->room);
+    return ordering_any_behind(pass->ordering, pass->priority, test, context);
 }
 
-static bool lift_until_offered(Preemption *pass, uint64_t devices)
+static bool frees_enough_gpus(void *context, const Allocation *allocation)
+{
+    Preemption *pass = context;
+    const uint32_t device = allocation->mode->device;
+    pass->room.free_milli[device] += allocation->gpus_milli;
+    pass->room.devices |= bit_of(device);
+    return pass->room.free_milli[device] >= job_in_turn(pass)->gpus_milli &&
+           devices_not_offered(pass) & bit_of(device);
+}
+
+/* Whether the room and the jobs behind it have enough GPUs for it. The room keeps the count. */
+static bool count_behind(Preemption *pass)
+{
+    for (uint64_t left = devices_not_offered(pass); left; left &= left - 1)
+        if (pass->room.free_milli[lowest_bit(left)] >= job_in_turn(pass)->gpus_milli)
+            return true;
+    return any_behind(pass, frees_enough_gpus, pass);
+}
+
+static bool frees_a_node(void *freed, const Allocation *allocation)
+{
+    return freed_room_add(freed, allocation->parts);
+}
+
+/* Then only room on the very nodes that a job leaves can give it an option. */
+static bool lacks_only_room(const Preemption *pass)
+{
+    return pass->freed && pass->offered_devices == 0;
+}
+
+/* With grants it lifts all the same, since putting back gives their victims another try. */
+static bool is_worth_lifting(Preemption *pass)
+{
+    if (!lacks_only_room(pass) || pass->grants->len > 0 || job_may_span(job_in_turn(pass)))
+        return true;
+    freed_room_begin(pass->freed, job_in_turn(pass), devices_not_offered(pass));
+    return any_behind(pass, frees_a_node, pass->freed);
+}
+
+static bool lift_until_offered(Preemption *pass)
 {
     ClusterState *state = pass->offer->state;
+    const uint64_t devices = devices_not_offered(pass);
     for (Victim *victim; (victim = victim_behind(pass, pass->reach));) {
         Allocation *allocation = allocation_of(pass, victim);
         pass->reach++;
@@ -200,6 +251,9 @@ static bool lift_until_offered(Preemption *pass, uint64_t devices)
             continue;
         lift(state, allocation);
         victim->for_job = pass->job;
+        if (lacks_only_room(pass) &&
+            !pack_may_gain(&state->capacity, allocation->parts, job_in_turn(pass)))
+            continue;
         if (offers_new_device(pass))
             return true;
     }
@@ -210,20 +264,17 @@ static bool lift_until_offered(Preemption *pass, uint64_t devices)
 static bool make_room(Preemption *pass)
 {
     ClusterState *state = pass->offer->state;
-    const Job *job = &pass->offer->beliefs->jobs[pass->job];
-    const uint64_t devices =
-        beliefs_modes(pass->offer->beliefs, job)->devices & ~pass->offered_devices;
-    if (devices == 0)
+    if (devices_not_offered(pass) == 0)
         return false;
     const uint64_t shapes = pass->room.shapes;
     if (is_counting_enough(state) || !victim_behind(pass, 0)) {
         room_measure(&pass->room, state, shapes);
-        if (!count_behind(pass, devices, job->gpus_milli))
+        if (!count_behind(pass))
             return false;
         if (victim_behind(pass, 0))
             room_unlimited(&pass->room, state, shapes);
     }
-    if (lift_until_offered(pass, devices))
+    if (is_worth_lifting(pass) && lift_until_offered(pass))
         return true;
     const uint32_t shape = queue_shape_of(pass->ordering->queue, pass->job);
     if (pass->offer->plan_count == 0 && !pass->offer->over_cap && pass->offered_devices == 0 &&

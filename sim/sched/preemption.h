@@ -9,6 +9,7 @@
 #ifndef SIM_SCHED_PREEMPTION_H
 #define SIM_SCHED_PREEMPTION_H
 
+#include "sim/sched/freed_room.h"
 #include "sim/sched/offer.h"
 #include "sim/sched/ordering.h"
 
@@ -30,8 +31,9 @@ typedef struct {
 typedef struct {
     Ordering *ordering;
     Offer *offer;
-    GArray *victims; /* the last first */
-    GArray *grants;  /* in order of priority */
+    GArray *victims;  /* the last first */
+    GArray *grants;   /* in order of priority */
+    FreedRoom *freed; /* NULL under a cap, where a job that leaves any node may help */
 
     uint32_t job; /* whose turn it is */
     Priority priority;

@@ -144,7 +144,10 @@ bool queue_is_behind(const Queue *queue, uint32_t job, uint32_t other)
 uint32_t queue_find_shortest(Queue *queue, const Room *room, uint32_t head, Priority *place,
                              bool inclusive)
 {
-    for (; queue->indexed < queue->joined; queue->indexed++)
+    /* Every search would meet the jobs beyond the depth, so they wait outside if they come last. */
+    const bool is_by_submission = !queue->priorities && !queue->ranked.rank_of;
+    const uint32_t end = is_by_submission ? MIN(queue->joined, queue->limit_rank) : queue->joined;
+    for (; queue->indexed < end; queue->indexed++)
         if (queue_has(queue, queue->indexed))
             index_by_time(queue, queue->indexed);
     place->tie -= inclusive;

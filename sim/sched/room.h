@@ -46,14 +46,4 @@ static inline void room_unlimited(Room *room, const ClusterState *state, uint64_
     room->spent_users = NULL;
 }
 
-/* Counts a job's GPUs as free. Returns whether that gives one of the devices so many. */
-static inline bool room_add(Room *room, const Allocation *allocation, uint64_t devices,
-                            uint32_t gpus_milli)
-{
-    const uint32_t device = allocation->mode->device;
-    room->free_milli[device] += allocation->gpus_milli;
-    room->devices |= bit_of(device);
-    return devices & bit_of(device) && room->free_milli[device] >= gpus_milli;
-}
-
 #endif
