@@ -77,9 +77,15 @@ const uint32_t *fgd_node_order(const Fgd *fgd)
 
 bool fgd_begin(Fgd *fgd)
 {
+    const size_t counted = fgd->mix.counted;
     mix_advance(&fgd->mix, fgd->state->now_s);
     fgd->least_w = INFINITY;
     fgd->most_w = -INFINITY;
+    return fgd->mix.counted != counted || fgd_weighs_power(fgd);
+}
+
+bool fgd_weighs_power(const Fgd *fgd)
+{
     return fgd->settings.power_weight > 0;
 }
 
@@ -154,11 +160,10 @@ static uint64_t fold(uint64_t digest, uint32_t a, uint32_t b)
 }
 
 /* Few nodes change between two jobs of one shape, so most points have been counted before. */
-static uint8_t fragmentation_points(Fgd *fgd, const Part *part)
+static uint8_t fragmentation_points(Fgd *fgd, const Part *part, uint32_t gpu_free_milli)
 {
     const Capacity *capacity = &fgd->state->capacity;
     const Node *node = &capacity->nodes[part->node];
-    const uint32_t gpu_free_milli = capacity_gpu_free_milli(capacity, part);
     NodeRoom room = {
         .device = capacity->groups[node->group].device,
         .cpus_milli = node->free_cpus_milli,
@@ -177,6 +182,28 @@ static uint8_t fragmentation_points(Fgd *fgd, const Part *part)
     if (*memo >> 8 != digest << 8 >> 8)
         *memo = digest << 8 | count_points(fgd, &room, part, gpu_free_milli);
     return (uint8_t)*memo;
+}
+
+/* The points that are missed on the node's best GPU, and more than all if it is not awake. */
+uint8_t fgd_node_cost(void *context, const Part *part)
+{
+    Fgd *fgd = context;
+    const Capacity *capacity = &fgd->state->capacity;
+    const Node *node = &capacity->nodes[part->node];
+    const bool shares = is_share(part->gpus_milli);
+    int most = !shares || node->free_gpus > 0 ? fragmentation_points(fgd, part, MILLI) : -1;
+    uint32_t unseen_milli = node_shared_milli(node);
+    uint32_t gpu = group_first_gpu(&capacity->groups[node->group], part->node);
+    for (; shares && unseen_milli >= part->gpus_milli; gpu++) {
+        const uint32_t free_milli = capacity_shared_milli(capacity, gpu);
+        const int points =
+            free_milli >= part->gpus_milli ? fragmentation_points(fgd, part, free_milli) : -1;
+        most = MAX(most, points);
+        unseen_milli -= free_milli;
+    }
+    if (most < 0)
+        return UNFIT_NODE_COST;
+    return (uint8_t)(MOST_POINTS - most + (node->state == NODE_AWAKE ? 0 : MOST_POINTS + 1));
 }
 
 /* Power */
@@ -212,7 +239,8 @@ static double power_points(const Fgd *fgd, const Job *job, const Part *part)
 double fgd_rate(Fgd *fgd, const Job *job, const Part *part)
 {
     const double weight = fgd->settings.power_weight;
-    double points = fragmentation_points(fgd, part);
+    double points =
+        fragmentation_points(fgd, part, capacity_gpu_free_milli(&fgd->state->capacity, part));
     if (weight > 0)
         points = (1 - weight) * points + weight * power_points(fgd, job, part);
     return 1 - points / MOST_POINTS + fgd->tie_breaks[part->node];

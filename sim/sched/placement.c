@@ -61,6 +61,9 @@ void placement_init(Placement *placement, ClusterState *state, const JobBeliefs 
     placement->is_built_in = true;
     if (setup->placement == PLACE_FGD)
         placement->fgd = fgd_create(state, beliefs, &setup->fgd, seed);
+    if (placement->fgd && !fgd_weighs_power(placement->fgd))
+        placement->rankings = rankings_create(&state->capacity, fgd_node_order(placement->fgd),
+                                              fgd_node_cost, placement->fgd);
     for (uint32_t g = 0; g < state->capacity.group_count; g++) {
         const NodeGroup *spec = state->capacity.groups[g].spec;
         placement->most_gpus_milli = MAX(placement->most_gpus_milli, spec->gpus * MILLI);
@@ -70,6 +73,7 @@ void placement_init(Placement *placement, ClusterState *state, const JobBeliefs 
 
 void placement_clear(Placement *placement)
 {
+    rankings_destroy(placement->rankings);
     fgd_destroy(placement->fgd);
     g_free(placement->taken);
 }
@@ -151,17 +155,14 @@ static void consider_node(PartSearch *search, uint32_t index)
     }
 }
 
-/* If no place is within the cap, the part stays where it is. */
-static void move_part(Placement *placement, const Job *job, const Part *plan, Part *part)
+static void consider_group(PartSearch *search)
 {
+    const Placement *placement = search->placement;
     const Capacity *capacity = &placement->state->capacity;
-    const Group *group = capacity_group_of(capacity, part->node);
-    PartSearch search = {placement,    job, plan, part, least_surplus_nw(placement, job, part),
-                         .best = *part};
+    const Group *group = capacity_group_of(capacity, search->part->node);
     uint64_t empty_states = 0; /* those in which an empty node has been scored */
-    placement->taken[part->node] = false;
     const uint32_t *order = placement->fgd ? fgd_node_order(placement->fgd) : NULL;
-    const Part wanted = *part;
+    const Part wanted = *search->part;
     for (uint32_t i = group->first_node, end = i + group->spec->count; i < end; i++) {
         const uint32_t n = order ? order[i] : i;
         const Node *node = &capacity->nodes[n];
@@ -170,9 +171,24 @@ static void move_part(Placement *placement, const Job *job, const Part *plan, Pa
         const uint64_t kind = node->jobs == 0 && placement->is_built_in ? bit_of(node->state) : 0;
         if (!(empty_states & kind) && !placement->taken[n]) {
             empty_states |= kind;
-            consider_node(&search, n);
+            consider_node(search, n);
         }
     }
+}
+
+/* If no place is within the cap, the part stays where it is. */
+static void move_part(Placement *placement, const Job *job, const Part *plan, Part *part)
+{
+    PartSearch search = {placement,    job, plan, part, least_surplus_nw(placement, job, part),
+                         .best = *part};
+    placement->taken[part->node] = false;
+    const uint32_t best =
+        placement->rankings ? rankings_best_node(placement->rankings, part) : NO_NODE;
+    if (best != NO_NODE && !placement->taken[best] &&
+        !capacity_is_barred(&placement->state->capacity, best))
+        consider_node(&search, best);
+    if (!search.has_best)
+        consider_group(&search);
     *part = search.best;
     placement->taken[part->node] = true;
 }
@@ -197,6 +213,10 @@ static double note_watts(void *context, const Job *job, const Part *part)
 void placement_begin(Placement *placement, const Job *job)
 {
     if (!placement->fgd || !fgd_begin(placement->fgd))
+        return;
+    if (placement->rankings)
+        rankings_forget(placement->rankings);
+    if (!fgd_weighs_power(placement->fgd))
         return;
     Capacity *capacity = &placement->state->capacity;
     const JobModes *modes = beliefs_modes(placement->beliefs, job);

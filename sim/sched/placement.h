@@ -19,6 +19,7 @@ typedef struct {
     PartScorer score; /* NULL under `pack` */
     void *context;
     Fgd *fgd;                 /* NULL under any other rule */
+    Rankings *rankings;       /* NULL unless its nodes can be ranked by themselves */
     bool is_built_in;         /* so it scores alike nodes alike */
     bool *taken;              /* by node: in the plan that is being made */
     uint32_t most_gpus_milli; /* like the next, of any one node */

@@ -63,11 +63,18 @@ static void set_gpu_use(Capacity *capacity, Node *node, uint32_t gpu, uint32_t u
     capacity->used_milli[gpu] = (uint16_t)used_milli;
 }
 
+static inline void note_change(Capacity *capacity, uint32_t node)
+{
+    capacity->known_shapes[capacity->nodes[node].group] = 0;
+    if (capacity->follower)
+        capacity->follower(capacity->follower_context, node);
+}
+
 void capacity_occupy(Capacity *capacity, const Part *parts)
 {
     for (const Part *part = parts; part; part = part->next) {
         Node *node = &capacity->nodes[part->node];
-        capacity->known_shapes[node->group] = 0;
+        note_change(capacity, part->node);
         capacity_unlist(capacity, part->node);
         if (is_share(part->gpus_milli))
             set_gpu_use(capacity, node, part->gpu,
@@ -86,7 +93,7 @@ void capacity_vacate(Capacity *capacity, const Part *parts)
 {
     for (const Part *part = parts; part; part = part->next) {
         Node *node = &capacity->nodes[part->node];
-        capacity->known_shapes[node->group] = 0;
+        note_change(capacity, part->node);
         capacity_unlist(capacity, part->node);
         if (is_share(part->gpus_milli))
             set_gpu_use(capacity, node, part->gpu,
@@ -105,7 +112,7 @@ void capacity_set_state(Capacity *capacity, uint32_t node, NodeState state)
 {
     capacity_unlist(capacity, node);
     capacity->nodes[node].state = state;
-    capacity->known_shapes[capacity->nodes[node].group] = 0;
+    note_change(capacity, node);
     capacity_list(capacity, node);
 }
 

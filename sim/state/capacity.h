@@ -86,6 +86,10 @@ typedef struct {
     Permits permits;
     bool *barred; /* by node: kept from the job that is being planned; NULL if none ever is */
     uint64_t *known_shapes; /* by group: the shortlist's bits, which any change to it clears */
+
+    /* Told of each node that changes, which it must not read until later. It may be NULL. */
+    void (*follower)(void *context, uint32_t node);
+    void *follower_context;
 } Capacity;
 
 /* Every node starts empty and awake. */
