@@ -3,7 +3,6 @@
 #include "sim/core/inlining.h"
 #include "sim/sched/estimate.h"
 #include "sim/sched/pack.h"
-#include "sim/setup/wanted_options.h"
 
 void offer_init(Offer *offer, Placement *placement, const PolicySetup *setup, bool is_logged)
 {
@@ -26,7 +25,7 @@ void offer_init(Offer *offer, Placement *placement, const PolicySetup *setup, bo
         .is_logged = is_logged,
     };
     if (state->capacity.group_count >= FEWEST_SHORTLISTED_GROUPS)
-        offer->shortlist = shortlist_create(state, wanted == WANTS_UNLIKE);
+        offer->shortlist = shortlist_create(state, wanted);
 }
 
 void offer_clear(Offer *offer)
@@ -141,7 +140,9 @@ SOME_JOBS static void add_shortlisted(Offer *offer, const Job *job, const JobMod
         const DeviceModes *list = &modes->by_device[capacity->groups[g].device];
         const size_t first = offer->count;
         add_group(offer, job, list, g, reservation);
-        shortlist_note(offer->shortlist, g, offer->plans[g], offer->count - first == list->count);
+        const bool is_all_offered = offer->count - first == list->count;
+        shortlist_note(offer->shortlist, g, offer->plans[g],
+                       is_all_offered ? &offer->options[first] : NULL);
         if (offer->takes_first_group && offer->count > 0)
             return;
     }
@@ -177,10 +178,18 @@ EVERY_JOB void offer_make(Offer *offer, uint32_t job, const Reservation *reserva
     make(offer, job, reservation, false);
 }
 
-/* A scorer of nodes tells alike groups apart, and may have to see them all. */
+/* A scorer of nodes tells alike groups apart, so only a shortlist that goes by score serves it. */
+static bool may_shorten(const Offer *offer, const Reservation *reservation)
+{
+    if (!offer->shortlist || !offer->shortlist->goes_by_score)
+        return !offer->placement->score;
+    return offer->placement->is_built_in && !reservation &&
+           !budget_is_capped(&offer->state->budget);
+}
+
 EVERY_JOB void offer_make_short(Offer *offer, uint32_t job, const Reservation *reservation)
 {
-    make(offer, job, reservation, !offer->is_logged && !offer->placement->score);
+    make(offer, job, reservation, !offer->is_logged && may_shorten(offer, reservation));
 }
 
 static void score_only_plan(Offer *offer, const Job *job, uint32_t group)

@@ -214,11 +214,12 @@ void placement_begin(Placement *placement, const Job *job)
 {
     if (!placement->fgd || !fgd_begin(placement->fgd))
         return;
+    Capacity *capacity = &placement->state->capacity;
+    capacity_forget_shapes(capacity);
     if (placement->rankings)
         rankings_forget(placement->rankings);
     if (!fgd_weighs_power(placement->fgd))
         return;
-    Capacity *capacity = &placement->state->capacity;
     const JobModes *modes = beliefs_modes(placement->beliefs, job);
     Placement survey = *placement;
     survey.score = note_watts;

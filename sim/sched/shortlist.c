@@ -29,11 +29,12 @@ static uint32_t *find_models(const Cluster *cluster)
     return models;
 }
 
-Shortlist *shortlist_create(ClusterState *state, bool ignores_groups)
+Shortlist *shortlist_create(ClusterState *state, WantedOptions wanted)
 {
     Shortlist *shortlist = g_new0(Shortlist, 1);
     shortlist->state = state;
-    shortlist->models = ignores_groups ? find_models(state->cluster) : NULL;
+    shortlist->goes_by_score = wanted == WANTS_LEAST_NODE_SCORE;
+    shortlist->models = wanted == WANTS_UNLIKE ? find_models(state->cluster) : NULL;
     return shortlist;
 }
 
@@ -54,14 +55,15 @@ void shortlist_begin(Shortlist *shortlist, const Job *job, uint64_t devices)
     uint32_t shape = shapes_number(&shortlist->shapes, job, devices, permit);
     /* With no number left, it forgets all. */
     if (shape == OTHER_SHAPES) {
-        memset(capacity->known_shapes, 0, capacity->group_count * sizeof *capacity->known_shapes);
+        capacity_forget_shapes(capacity);
         shortlist->shapes.count = 0;
         shape = shapes_number(&shortlist->shapes, job, devices, permit);
     }
     if (!shortlist->by_shape[shape])
-        shortlist->by_shape[shape] = g_new(Likeness, capacity->group_count);
+        shortlist->by_shape[shape] = g_new(KnownOffer, capacity->group_count);
     shortlist->job = job;
     shortlist->shape = shape;
+    shortlist->best_score = INFINITY;
     memset(shortlist->offered, 0, sizeof shortlist->offered);
 }
 
@@ -71,13 +73,20 @@ static size_t place_of(Likeness likeness)
     return (likeness * 0x9e3779b97f4a7c15U >> (64 - OFFERED_BITS)) | (likeness != NO_ROOM);
 }
 
+static bool is_no_use(const Shortlist *shortlist, KnownOffer known)
+{
+    return shortlist->goes_by_score
+               ? known.least_score >= shortlist->best_score
+               : shortlist->offered[place_of(known.likeness)] == known.likeness;
+}
+
 uint32_t shortlist_next(const Shortlist *shortlist, uint32_t group)
 {
     const Capacity *capacity = &shortlist->state->capacity;
-    const Likeness *known = shortlist->by_shape[shortlist->shape];
+    const KnownOffer *known = shortlist->by_shape[shortlist->shape];
     const uint64_t bit = bit_of(shortlist->shape);
     while (group < capacity->group_count && capacity->known_shapes[group] & bit &&
-           shortlist->offered[place_of(known[group])] == known[group])
+           is_no_use(shortlist, known[group]))
         group++;
     return group;
 }
@@ -107,11 +116,20 @@ static Likeness likeness_of(const Shortlist *shortlist, uint32_t group, const Pa
     return (Likeness)(shortlist->models[group] + 1) << 32 | node->load;
 }
 
-void shortlist_note(Shortlist *shortlist, uint32_t group, const Part *plan, bool is_all_offered)
+void shortlist_note(Shortlist *shortlist, uint32_t group, const Part *plan,
+                    const JoulesimOption *option)
 {
     const Likeness likeness = likeness_of(shortlist, group, plan);
-    shortlist->by_shape[shortlist->shape][group] = likeness;
+    KnownOffer *known = &shortlist->by_shape[shortlist->shape][group];
     shortlist->state->capacity.known_shapes[group] |= bit_of(shortlist->shape);
-    if (is_all_offered && likeness != UNLIKE_ANY)
-        shortlist->offered[place_of(likeness)] = likeness;
+    if (!shortlist->goes_by_score) {
+        known->likeness = likeness;
+        if (option && likeness != UNLIKE_ANY)
+            shortlist->offered[place_of(likeness)] = likeness;
+    } else if (plan) {
+        known->least_score = plan->next ? -INFINITY : option->node_score;
+        shortlist->best_score = MIN(shortlist->best_score, option->node_score);
+    } else {
+        known->least_score = likeness == NO_ROOM ? INFINITY : -INFINITY;
+    }
 }

@@ -65,5 +65,8 @@ WantedOptions policy_wanted_options(const JoulesimPolicy *policy)
     for (size_t i = 0; i < G_N_ELEMENTS(TAKE_FIRST_OF_ALIKE); i++)
         if (chooses_as(policy, TAKE_FIRST_OF_ALIKE[i]))
             return WANTS_UNLIKE;
+    if (chooses_as(policy, &POLICY_BEST_FIT) || chooses_as(policy, &POLICY_SPREAD) ||
+        chooses_as(policy, &POLICY_FGD))
+        return WANTS_LEAST_NODE_SCORE;
     return chooses_as(policy, &POLICY_FIRST_FIT) ? WANTS_FIRST_GROUP : WANTS_ALL;
 }

@@ -6,8 +6,9 @@
 
 typedef enum {
     WANTS_ALL,
-    WANTS_UNLIKE,      /* of those that are the same but for `group` and `node`, the first */
-    WANTS_FIRST_GROUP, /* of those that have any */
+    WANTS_UNLIKE,           /* of those that are the same but for `group` and `node`, the first */
+    WANTS_FIRST_GROUP,      /* of those that have any */
+    WANTS_LEAST_NODE_SCORE, /* and the first of those */
 } WantedOptions;
 
 WantedOptions policy_wanted_options(const JoulesimPolicy *policy);

@@ -2,6 +2,8 @@
 
 #include "sim/core/inlining.h"
 
+#include <string.h>
+
 static Bitset *pool_set(NodePool *pool, const Node *node)
 {
     return node->state == NODE_AWAKE ? &pool->awake : &pool->resting;
@@ -61,6 +63,11 @@ static void set_gpu_use(Capacity *capacity, Node *node, uint32_t gpu, uint32_t u
     else
         bitset_add(&group->shared, shared_key(group, MILLI - used_milli, gpu));
     capacity->used_milli[gpu] = (uint16_t)used_milli;
+}
+
+void capacity_forget_shapes(Capacity *capacity)
+{
+    memset(capacity->known_shapes, 0, capacity->group_count * sizeof *capacity->known_shapes);
 }
 
 static inline void note_change(Capacity *capacity, uint32_t node)

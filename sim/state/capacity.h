@@ -120,6 +120,9 @@ void capacity_reclaim_gpus(Capacity *capacity, const Part *parts);
 void capacity_unlist(Capacity *capacity, uint32_t index);
 void capacity_list(Capacity *capacity, uint32_t index);
 
+/* Clears every group's `known_shapes`. */
+void capacity_forget_shapes(Capacity *capacity);
+
 /* Keeps a node out of plans, or lets it back in. Nothing else may change in between. */
 void capacity_bar(Capacity *capacity, uint32_t node, bool is_barred);
 

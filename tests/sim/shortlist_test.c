@@ -53,6 +53,23 @@ Test(shortlist, nor_in_a_pass_that_preempts_or_reserves_for_all)
     }
 }
 
+Test(shortlist, nor_the_node_that_scores_least)
+{
+    static const char *const RUNS[][2] = {
+        {"best-fit", NULL},
+        {"spread", NULL},
+        {"fgd", NULL},
+        {"fgd", "mix=trace"},
+        {"fgd", "power_weight=0.3,mix=trace"},
+        {"spread", "queue=srtf"},
+        {"best-fit", "placement=pack"},
+    };
+    for (uint64_t seed = 0; seed < 84; seed++) {
+        const char *const *run = RUNS[seed % G_N_ELEMENTS(RUNS)];
+        compare_with_all_options(run[0], run[1], seed);
+    }
+}
+
 static double score_group(JoulesimSim *sim, const JoulesimJob *job, const JoulesimOption *option)
 {
     (void)sim, (void)job;
