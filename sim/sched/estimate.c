@@ -168,13 +168,14 @@ static PlacementEstimate estimate_empty(const ClusterState *state, uint32_t grou
 }
 
 size_t estimate_prospects(const ClusterState *state, const JobBeliefs *beliefs, uint32_t job,
-                          bool is_placed, JoulesimOption *prospects)
+                          bool is_placed, GroupList groups, JoulesimOption *prospects)
 {
     const Job *own = &beliefs->jobs[job];
     const JobModes *modes = beliefs_modes(beliefs, own);
     const double stated_s = beliefs_stated_s(beliefs, own);
     size_t count = 0;
-    for (uint32_t g = 0; g < state->capacity.group_count; g++) {
+    for (uint32_t i = 0; i < groups.count; i++) {
+        const uint32_t g = groups.numbers ? groups.numbers[i] : i;
         const DeviceModes *list = &modes->by_device[state->capacity.groups[g].device];
         const PlacementEstimate estimate =
             list->count > 0 && permit_covers(permit_of(&state->capacity.permits, own), g)

@@ -11,9 +11,9 @@ static bool draw_alike(const NodeGroup *a, const NodeGroup *b)
 {
     bool alike = a->device == b->device && a->gpus == b->gpus && a->cpus_milli == b->cpus_milli &&
                  a->host_points == b->host_points && a->can_sleep == b->can_sleep &&
-                 a->sleep.asleep_w == b->sleep.asleep_w && a->sleep.down_s == b->sleep.down_s &&
-                 a->sleep.down_w == b->sleep.down_w && a->sleep.up_s == b->sleep.up_s &&
-                 a->sleep.up_w == b->sleep.up_w;
+                 a->stays_awake == b->stays_awake && a->sleep.asleep_w == b->sleep.asleep_w &&
+                 a->sleep.down_s == b->sleep.down_s && a->sleep.down_w == b->sleep.down_w &&
+                 a->sleep.up_s == b->sleep.up_s && a->sleep.up_w == b->sleep.up_w;
     for (size_t i = 0; alike && i < a->host_points; i++)
         alike = a->host_w[i] == b->host_w[i];
     return alike;
@@ -29,12 +29,28 @@ static uint32_t *find_models(const Cluster *cluster)
     return models;
 }
 
+static void list_firsts(Shortlist *shortlist)
+{
+    const Capacity *capacity = &shortlist->state->capacity;
+    shortlist->firsts = g_new(uint32_t, capacity->group_count);
+    shortlist->least_memory_mib = UINT32_MAX;
+    for (uint32_t g = 0; g < capacity->group_count; g++) {
+        if (shortlist->models[g] == g)
+            shortlist->firsts[shortlist->model_count++] = g;
+        shortlist->least_memory_mib =
+            MIN(shortlist->least_memory_mib, capacity->groups[g].pool.most_memory_mib);
+    }
+}
+
 Shortlist *shortlist_create(ClusterState *state, WantedOptions wanted)
 {
     Shortlist *shortlist = g_new0(Shortlist, 1);
     shortlist->state = state;
     shortlist->goes_by_score = wanted == WANTS_LEAST_NODE_SCORE;
-    shortlist->models = wanted == WANTS_UNLIKE ? find_models(state->cluster) : NULL;
+    if (wanted == WANTS_UNLIKE || wanted == WANTS_UNLIKE_PROSPECTS)
+        shortlist->models = find_models(state->cluster);
+    if (wanted == WANTS_UNLIKE_PROSPECTS)
+        list_firsts(shortlist);
     return shortlist;
 }
 
@@ -45,6 +61,7 @@ void shortlist_destroy(Shortlist *shortlist)
     for (uint32_t shape = 0; shape < OTHER_SHAPES; shape++)
         g_free(shortlist->by_shape[shape]);
     g_free(shortlist->models);
+    g_free(shortlist->firsts);
     g_free(shortlist);
 }
 
@@ -132,4 +149,19 @@ void shortlist_note(Shortlist *shortlist, uint32_t group, const Part *plan,
     } else {
         known->least_score = likeness == NO_ROOM ? INFINITY : -INFINITY;
     }
+}
+
+/* Groups of one model differ only to a job that is short of memory or of permission on some. */
+GroupList shortlist_prospect_groups(Shortlist *shortlist, const Job *job, uint32_t node)
+{
+    const Capacity *capacity = &shortlist->state->capacity;
+    const Permit *permit = permit_of(&capacity->permits, job);
+    if (!shortlist->firsts || job->host_memory_mib > shortlist->least_memory_mib ||
+        (permit && !permit->is_everywhere))
+        return (GroupList){NULL, capacity->group_count};
+    GroupList groups = {shortlist->firsts, shortlist->model_count};
+    const uint32_t own = node == NO_NODE ? 0 : capacity->nodes[node].group;
+    if (shortlist->models[own] != own)
+        shortlist->firsts[groups.count++] = own;
+    return groups;
 }

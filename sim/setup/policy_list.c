@@ -60,11 +60,14 @@ static bool chooses_as(const JoulesimPolicy *policy, const JoulesimPolicy *built
 WantedOptions policy_wanted_options(const JoulesimPolicy *policy)
 {
     static const JoulesimPolicy *const TAKE_FIRST_OF_ALIKE[] = {
-        &POLICY_FASTEST,  &POLICY_MIN_POWER, &POLICY_MIN_ENERGY, &POLICY_MIN_EDP, &POLICY_BALANCED,
-        &POLICY_ADAPTIVE, &POLICY_DEFER,     &POLICY_SLURM,      &POLICY_RECORDED};
+        &POLICY_FASTEST,  &POLICY_MIN_POWER, &POLICY_MIN_ENERGY, &POLICY_MIN_EDP,
+        &POLICY_BALANCED, &POLICY_SLURM,     &POLICY_RECORDED};
     for (size_t i = 0; i < G_N_ELEMENTS(TAKE_FIRST_OF_ALIKE); i++)
         if (chooses_as(policy, TAKE_FIRST_OF_ALIKE[i]))
             return WANTS_UNLIKE;
+    /* Not balanced, which learns each device's speed from a sum over every prospect. */
+    if (chooses_as(policy, &POLICY_ADAPTIVE) || chooses_as(policy, &POLICY_DEFER))
+        return WANTS_UNLIKE_PROSPECTS;
     if (chooses_as(policy, &POLICY_BEST_FIT) || chooses_as(policy, &POLICY_SPREAD) ||
         chooses_as(policy, &POLICY_FGD))
         return WANTS_LEAST_NODE_SCORE;

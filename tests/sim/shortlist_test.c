@@ -1,4 +1,5 @@
 /* A policy chooses as it would if it were shown every option of every group. */
+#include "base/random.h"
 #include "sim/engine/engine.h"
 #include "tests/support/crowded_cases.h"
 
@@ -67,6 +68,40 @@ Test(shortlist, nor_the_node_that_scores_least)
     for (uint64_t seed = 0; seed < 84; seed++) {
         const char *const *run = RUNS[seed % G_N_ELEMENTS(RUNS)];
         compare_with_all_options(run[0], run[1], seed);
+    }
+}
+
+/* The drawn traces are too brief for defer to hold or pause a job. */
+static void draw_long_jobs(GString *csv, uint64_t seed, bool has_features)
+{
+    Random random = random_create(seed, "long jobs");
+    g_string_assign(csv, "job_id,submit_s,duration_s,gpus,host_memory_mib,features\n");
+    for (int id = 0; id < 200; id++) {
+        const int duration_s = 600 + (int)random_below(&random, 12000);
+        const int gpus = 1 + (int)random_below(&random, 4);
+        const int memory_mib = 100 + (int)random_below(&random, 700);
+        g_string_append_printf(csv, "%d,%d,%d,%d,%d,%s\n", id, 400 * id, duration_s, gpus,
+                               memory_mib, has_features && id % 3 == 0 ? "x" : "");
+    }
+}
+
+Test(shortlist, nor_a_prospect_that_defer_would_plan_by)
+{
+    builtin = policy_find("defer", NULL);
+    g_autoptr(GString) carbon = g_string_new("");
+    for (int hour = 0; hour < 99; hour++)
+        g_string_append_printf(carbon, "%d,%d\n", hour * 3600, 50 + hour * hour % 17 * 30);
+    for (uint64_t seed = 1; seed < 24; seed += 2) {
+        g_autoptr(CrowdedCase) drawn = crowded_case_create(seed, FEWEST_SHORTLISTED_GROUPS);
+        draw_long_jobs(drawn->trace, seed, strstr(drawn->cluster->str, "features"));
+        JoulesimPolicy table = *builtin;
+        const Scenario scenario = {drawn->cluster->str, .trace = drawn->trace->str,
+                                   .policy = "defer:forecast=perfect,suspend=yes,max_delay_s=9000",
+                                   .table = &table, .carbon = carbon->str};
+        g_autoptr(Played) played = scenario_play(scenario);
+        table.begin = drop_shortlist;
+        g_autoptr(Played) plain = scenario_play(scenario);
+        assert_same_schedule(played, plain, seed);
     }
 }
 
