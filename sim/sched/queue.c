@@ -35,6 +35,12 @@ void queue_clear(Queue *queue)
     g_free(queue->times_s);
 }
 
+static uint32_t shape_of(Queue *queue, const Job *job)
+{
+    return shapes_number(&queue->shapes, job, beliefs_modes(queue->beliefs, job)->devices,
+                         permit_of(queue->permits, job));
+}
+
 static Need need_of(Queue *queue, uint32_t job)
 {
     const JobBeliefs *beliefs = queue->beliefs;
@@ -42,8 +48,7 @@ static Need need_of(Queue *queue, uint32_t job)
     const JobModes *modes = beliefs_modes(beliefs, wanted);
     return (Need){
         .modes_entry = allowed_modes_entry(wanted),
-        .shape = shapes_number(&queue->shapes, wanted, modes->devices,
-                               permit_of(queue->permits, wanted)),
+        .shape = shape_of(queue, wanted),
         .user = (uint32_t)wanted->user + 1,
         .gpus_milli = wanted->gpus_milli,
         .surplus_w = (float)to_watts(gpus_nw(wanted->gpus_milli, modes->least_surplus_nw)),
@@ -164,7 +169,7 @@ uint32_t queue_find_shortest(Queue *queue, const Room *room, uint32_t head, Prio
 uint32_t queue_shape_of(Queue *queue, uint32_t job)
 {
     return queue->priorities || queue->times_s
-               ? need_of(queue, job).shape
+               ? shape_of(queue, &queue->beliefs->jobs[job])
                : queue->index.needs[ranked_rank_of(&queue->ranked, job)].shape;
 }
 

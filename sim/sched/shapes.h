@@ -10,7 +10,8 @@
 #include "sim/state/permits.h"
 
 enum {
-    OTHER_SHAPES = 63
+    OTHER_SHAPES = 63,
+    SHAPE_HASH_BITS = 8,
 };
 
 typedef struct {
@@ -18,6 +19,7 @@ typedef struct {
     uint64_t devices[OTHER_SHAPES];
     const Permit *permits[OTHER_SHAPES];
     uint32_t count;
+    uint8_t by_hash[1 << SHAPE_HASH_BITS]; /* one more than a shape, at or after its place; or 0 */
 } Shapes;
 
 /* For a set of shapes to skip, so none for the other shapes. */
@@ -33,19 +35,29 @@ static inline bool jobs_ask_alike(const Job *a, const Job *b)
            a->min_nodes == b->min_nodes;
 }
 
+static inline uint32_t shape_hash(const Job *job)
+{
+    const uint32_t mixed = (job->gpus_milli * 31 + job->cpus_milli) * 1021 + job->host_memory_mib;
+    return mixed * 0x9e3779b1U >> (32 - SHAPE_HASH_BITS);
+}
+
 static inline uint32_t shapes_number(Shapes *shapes, const Job *job, uint64_t devices,
                                      const Permit *permit)
 {
-    uint32_t shape = 0;
-    while (shape < shapes->count &&
-           !(jobs_ask_alike(job, shapes->examples[shape]) && devices == shapes->devices[shape] &&
-             permit == shapes->permits[shape]))
-        shape++;
-    if (shape == shapes->count && shape < OTHER_SHAPES) {
-        shapes->examples[shape] = job;
-        shapes->permits[shape] = permit;
-        shapes->devices[shapes->count++] = devices;
+    uint32_t place = shape_hash(job);
+    for (; shapes->by_hash[place] > 0; place = (place + 1) % sizeof shapes->by_hash) {
+        const uint32_t shape = shapes->by_hash[place] - 1U;
+        if (jobs_ask_alike(job, shapes->examples[shape]) && devices == shapes->devices[shape] &&
+            permit == shapes->permits[shape])
+            return shape;
     }
+    if (shapes->count == OTHER_SHAPES)
+        return OTHER_SHAPES;
+    const uint32_t shape = shapes->count++;
+    shapes->by_hash[place] = (uint8_t)(shape + 1);
+    shapes->examples[shape] = job;
+    shapes->permits[shape] = permit;
+    shapes->devices[shape] = devices;
     return shape;
 }
 
