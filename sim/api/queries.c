@@ -82,28 +82,21 @@ static double free_at_s(JoulesimSim *sim, uint32_t device, double gpus)
     return reservation_free_at_s(&engine->state, device, gpus);
 }
 
-static GroupList prospect_groups(Engine *engine, uint32_t job)
+static uint32_t first_node_of(Engine *engine, uint32_t job)
 {
-    Shortlist *shortlist = engine->offer.shortlist;
-    if (!shortlist)
-        return (GroupList){NULL, engine->state.capacity.group_count};
     Allocations *allocations = &engine->state.allocations;
-    const uint32_t node =
-        holds_resources(engine, job)
-            ? allocations->slots[allocations_slot_of(allocations, job)].parts->node
-            : NO_NODE;
-    return shortlist_prospect_groups(shortlist, &engine->jobs[job], node);
+    return holds_resources(engine, job)
+               ? allocations->slots[allocations_slot_of(allocations, job)].parts->node
+               : NO_NODE;
 }
 
 static const JoulesimOption *prospects(JoulesimSim *sim, uint32_t job, size_t *count)
 {
     Engine *engine = engine_of(sim);
     *count = check_arrived(engine, job)
-                 ? estimate_prospects(&engine->state, &engine->beliefs, job,
-                                      holds_resources(engine, job), prospect_groups(engine, job),
-                                      engine->views.prospects)
+                 ? prospects_list(&engine->prospects, job, first_node_of(engine, job))
                  : 0;
-    return engine->views.prospects;
+    return engine->prospects.options;
 }
 
 static double read_signal(JoulesimSim *sim, JoulesimSignal signal, double time_s, double *until_s)

@@ -88,6 +88,9 @@ static void init_scheduling(Engine *engine)
     placement_init(&engine->placement, state, &engine->beliefs, simulation->policy,
                    simulation->seed);
     offer_init(&engine->offer, &engine->placement, simulation->policy, simulation->log != NULL);
+    prospects_init(&engine->prospects, state, &engine->beliefs,
+                   engine->offer.shortlist ? engine->offer.shortlist->models : NULL,
+                   policy_wanted_options(engine->policy) == WANTS_UNLIKE_PROSPECTS);
     pass_init(&engine->pass, &engine->queue, &engine->offer, simulation->policy);
     if (engine->queue.priorities)
         engine->ordering =
@@ -142,7 +145,6 @@ Engine *engine_create(const Simulation *simulation, GError **error)
     engine->unfinished = (uint32_t)trace->count - (admission->rejections->len - 1);
     engine->next_rejection = &g_array_index(admission->rejections, Rejection, 0);
     engine->next_demand = &g_array_index(admission->demand_changes, DemandChange, 0);
-    engine->views.prospects = g_new0(JoulesimOption, engine->offer.most_options);
     engine->sim.state = g_malloc0(engine->policy->state_size);
     return engine;
 }
@@ -157,6 +159,7 @@ void engine_destroy(Engine *engine)
     backfill_destroy(engine->backfill);
     preemption_destroy(engine->preemption);
     ordering_destroy(engine->ordering);
+    prospects_clear(&engine->prospects);
     offer_clear(&engine->offer);
     placement_clear(&engine->placement);
     queue_clear(&engine->queue);
@@ -170,7 +173,6 @@ void engine_destroy(Engine *engine)
     heap_clear(&engine->agenda);
     g_clear_error(&engine->error);
     g_free(engine->sim.state);
-    g_free(engine->views.prospects);
     g_free(engine->views.free_shares);
     g_free(engine->gpu_list);
     g_free(engine->job_states);

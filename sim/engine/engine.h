@@ -11,6 +11,7 @@
 #include "sim/sched/admission.h"
 #include "sim/sched/backfill.h"
 #include "sim/sched/preemption.h"
+#include "sim/sched/prospects.h"
 #include "sim/sched/throttle.h"
 #include "sim/truth/energy_meter.h"
 #include "sim/truth/segments.h"
@@ -31,7 +32,6 @@ typedef struct {
     JoulesimGroup group;
     JoulesimNode node;
     JoulesimProgress progress;
-    JoulesimOption *prospects;
     double *free_shares; /* NULL until a node has any */
     NumberText cell;
 } PolicyViews;
@@ -52,6 +52,7 @@ typedef struct Engine {
     Queue queue;
     Placement placement;
     Offer offer;
+    Prospects prospects;
     Pass pass;
     Ordering *ordering; /* each of these four is NULL unless the run uses it */
     Preemption *preemption;

@@ -18,6 +18,7 @@ static bool check_choice(Engine *engine, int choice)
 
 static void place(Engine *engine, size_t option)
 {
+    offer_note_chosen(&engine->offer, option);
     if (engine->preemption && preemption_is_on_trial(engine->preemption)) {
         preemption_grant(engine->preemption, option);
     } else {

@@ -167,32 +167,25 @@ static PlacementEstimate estimate_empty(const ClusterState *state, uint32_t grou
     return estimate;
 }
 
-size_t estimate_prospects(const ClusterState *state, const JobBeliefs *beliefs, uint32_t job,
-                          bool is_placed, GroupList groups, JoulesimOption *prospects)
+uint32_t estimate_prospects(const ClusterState *state, const JobBeliefs *beliefs, uint32_t job,
+                            bool is_placed, uint32_t group, JoulesimOption *prospects)
 {
     const Job *own = &beliefs->jobs[job];
-    const JobModes *modes = beliefs_modes(beliefs, own);
+    const DeviceModes *list =
+        &beliefs_modes(beliefs, own)->by_device[state->capacity.groups[group].device];
+    if (list->count == 0 || !permit_covers(permit_of(&state->capacity.permits, own), group))
+        return 0;
+    const PlacementEstimate estimate = estimate_empty(state, group, own);
+    if (estimate.nodes == 0)
+        return 0;
     const double stated_s = beliefs_stated_s(beliefs, own);
-    size_t count = 0;
-    for (uint32_t i = 0; i < groups.count; i++) {
-        const uint32_t g = groups.numbers ? groups.numbers[i] : i;
-        const DeviceModes *list = &modes->by_device[state->capacity.groups[g].device];
-        const PlacementEstimate estimate =
-            list->count > 0 && permit_covers(permit_of(&state->capacity.permits, own), g)
-                ? estimate_empty(state, g, own)
-                : (PlacementEstimate){0};
-        const double slowdown =
-            estimate.nodes > 1
-                ? span_slowdown(state->cluster, own, estimate.nodes, &list->modes->mode)
-                : 1;
-        for (uint32_t m = 0; estimate.nodes > 0 && m < list->count; m++) {
-            const Mode *mode = &list->modes[m].mode;
-            JoulesimOption *option = &prospects[count++];
-            const double whole_s = cost_time_s(&mode->belief, stated_s) * slowdown;
-            estimate_option(option, &estimate, mode,
-                            is_placed ? whole_s : beliefs_option_s(beliefs, job, whole_s));
-            option->default_clock = m == 0;
-        }
+    const double slowdown = span_slowdown(state->cluster, own, estimate.nodes, &list->modes->mode);
+    for (uint32_t m = 0; m < list->count; m++) {
+        const Mode *mode = &list->modes[m].mode;
+        const double whole_s = cost_time_s(&mode->belief, stated_s) * slowdown;
+        estimate_option(&prospects[m], &estimate, mode,
+                        is_placed ? whole_s : beliefs_option_s(beliefs, job, whole_s));
+        prospects[m].default_clock = m == 0;
     }
-    return count;
+    return list->count;
 }

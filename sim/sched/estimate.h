@@ -27,17 +27,12 @@ double estimate_slowdown(const ClusterState *state, const Job *job, const Part *
 /* The energy spent on waking the parts' nodes and keeping them up until `end_s`. */
 double estimate_sleep_j(const ClusterState *state, const Part *parts, double end_s);
 
-typedef struct {
-    const uint32_t *numbers; /* NULL for all from 0 up */
-    uint32_t count;
-} GroupList;
-
 /*
- * Each of those groups and every clock that a job could use, as on empty nodes: for its next start
- * or, if it is placed, for all of its work. Returns how many.
+ * Every clock that a job could use in the group, as on empty nodes: for its next start or, if it is
+ * placed, for all of its work. Returns how many.
  */
-size_t estimate_prospects(const ClusterState *state, const JobBeliefs *beliefs, uint32_t job,
-                          bool is_placed, GroupList groups, JoulesimOption *prospects);
+uint32_t estimate_prospects(const ClusterState *state, const JobBeliefs *beliefs, uint32_t job,
+                            bool is_placed, uint32_t group, JoulesimOption *prospects);
 
 /* Fills in all but the delay, the cost of sleep, and whether it is the default clock. */
 static inline void estimate_option(JoulesimOption *option, const PlacementEstimate *estimate,

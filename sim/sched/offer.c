@@ -16,12 +16,12 @@ void offer_init(Offer *offer, Placement *placement, const PolicySetup *setup, bo
         .placement = placement,
         .may_slow = beliefs->table->has_span_slowdown || state->sharers.by_gpu,
         .job = JOULESIM_NO_JOB,
-        .most_options = most_options,
         .options = g_new0(JoulesimOption, most_options),
         .terms = g_new(OptionTerms, most_options),
         .plans = g_new0(Part *, state->capacity.group_count),
         .planned_groups = g_new(uint32_t, state->capacity.group_count),
         .takes_first_group = wanted == WANTS_FIRST_GROUP,
+        .takes_turns = wanted == WANTS_NEXT_GROUP,
         .is_logged = is_logged,
     };
     if (state->capacity.group_count >= FEWEST_SHORTLISTED_GROUPS)
@@ -131,21 +131,33 @@ static void add_group(Offer *offer, const Job *job, const DeviceModes *list, uin
         add_options(offer, job, list, group, reservation);
 }
 
-SOME_JOBS static void add_shortlisted(Offer *offer, const Job *job, const JobModes *modes,
-                                      const Reservation *reservation)
+static bool has_enough(const Offer *offer)
+{
+    return (offer->takes_first_group || offer->takes_turns) && offer->count > 0;
+}
+
+static inline void add_shortlisted_between(Offer *offer, const Job *job, const JobModes *modes,
+                                           const Reservation *reservation, uint32_t g, uint32_t end)
 {
     const Capacity *capacity = &offer->state->capacity;
-    shortlist_begin(offer->shortlist, job, modes->devices);
-    for (uint32_t g = 0; (g = shortlist_next(offer->shortlist, g)) < capacity->group_count; g++) {
+    for (; !has_enough(offer) && (g = shortlist_next(offer->shortlist, g)) < end; g++) {
         const DeviceModes *list = &modes->by_device[capacity->groups[g].device];
         const size_t first = offer->count;
         add_group(offer, job, list, g, reservation);
         const bool is_all_offered = offer->count - first == list->count;
         shortlist_note(offer->shortlist, g, offer->plans[g],
                        is_all_offered ? &offer->options[first] : NULL);
-        if (offer->takes_first_group && offer->count > 0)
-            return;
     }
+}
+
+SOME_JOBS static void add_shortlisted(Offer *offer, const Job *job, const JobModes *modes,
+                                      const Reservation *reservation)
+{
+    shortlist_begin(offer->shortlist, job, modes->devices);
+    add_shortlisted_between(offer, job, modes, reservation, offer->next_group,
+                            offer->state->capacity.group_count);
+    if (offer->next_group > 0)
+        add_shortlisted_between(offer, job, modes, reservation, 0, offer->next_group);
 }
 
 static void make(Offer *offer, uint32_t job, const Reservation *reservation, bool is_short)

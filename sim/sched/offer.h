@@ -21,7 +21,6 @@ typedef struct {
     bool may_slow; /* jobs, for spanning nodes or sharing GPUs */
     uint32_t job;  /* JOULESIM_NO_JOB once it is withdrawn */
     size_t count;
-    size_t most_options;
     JoulesimOption *options;
     OptionTerms *terms;
     Part **plans; /* by group */
@@ -34,7 +33,9 @@ typedef struct {
     /* For offer_make_short() */
     Shortlist *shortlist; /* NULL with few groups */
     bool takes_first_group;
-    bool is_logged; /* and so no option is left out */
+    bool takes_turns;    /* among the groups, */
+    uint32_t next_group; /* of which this is the first to be tried */
+    bool is_logged;      /* and so no option is left out */
 } Offer;
 
 void offer_init(Offer *offer, Placement *placement, const PolicySetup *setup, bool is_logged);
@@ -51,6 +52,12 @@ void offer_make_on(Offer *offer, uint32_t job, uint32_t node);
 /* Offers just that mode on those parts, which must fit, and which it takes over. */
 void offer_make_one(Offer *offer, uint32_t job, Part *parts, const AllowedMode *mode);
 void offer_withdraw(Offer *offer);
+
+static inline void offer_note_chosen(Offer *offer, size_t option)
+{
+    if (offer->takes_turns)
+        offer->next_group = offer->options[option].group + 1;
+}
 
 /* Withdraws the offer, but for one option's parts. The options can still be read. */
 Part *offer_take(Offer *offer, size_t option);

@@ -29,19 +29,6 @@ static uint32_t *find_models(const Cluster *cluster)
     return models;
 }
 
-static void list_firsts(Shortlist *shortlist)
-{
-    const Capacity *capacity = &shortlist->state->capacity;
-    shortlist->firsts = g_new(uint32_t, capacity->group_count);
-    shortlist->least_memory_mib = UINT32_MAX;
-    for (uint32_t g = 0; g < capacity->group_count; g++) {
-        if (shortlist->models[g] == g)
-            shortlist->firsts[shortlist->model_count++] = g;
-        shortlist->least_memory_mib =
-            MIN(shortlist->least_memory_mib, capacity->groups[g].pool.most_memory_mib);
-    }
-}
-
 Shortlist *shortlist_create(ClusterState *state, WantedOptions wanted)
 {
     Shortlist *shortlist = g_new0(Shortlist, 1);
@@ -49,8 +36,6 @@ Shortlist *shortlist_create(ClusterState *state, WantedOptions wanted)
     shortlist->goes_by_score = wanted == WANTS_LEAST_NODE_SCORE;
     if (wanted == WANTS_UNLIKE || wanted == WANTS_UNLIKE_PROSPECTS)
         shortlist->models = find_models(state->cluster);
-    if (wanted == WANTS_UNLIKE_PROSPECTS)
-        list_firsts(shortlist);
     return shortlist;
 }
 
@@ -61,7 +46,6 @@ void shortlist_destroy(Shortlist *shortlist)
     for (uint32_t shape = 0; shape < OTHER_SHAPES; shape++)
         g_free(shortlist->by_shape[shape]);
     g_free(shortlist->models);
-    g_free(shortlist->firsts);
     g_free(shortlist);
 }
 
@@ -73,7 +57,7 @@ void shortlist_begin(Shortlist *shortlist, const Job *job, uint64_t devices)
     /* With no number left, it forgets all. */
     if (shape == OTHER_SHAPES) {
         capacity_forget_shapes(capacity);
-        shortlist->shapes.count = 0;
+        shortlist->shapes = (Shapes){0};
         shape = shapes_number(&shortlist->shapes, job, devices, permit);
     }
     if (!shortlist->by_shape[shape])
@@ -149,19 +133,4 @@ void shortlist_note(Shortlist *shortlist, uint32_t group, const Part *plan,
     } else {
         known->least_score = likeness == NO_ROOM ? INFINITY : -INFINITY;
     }
-}
-
-/* Groups of one model differ only to a job that is short of memory or of permission on some. */
-GroupList shortlist_prospect_groups(Shortlist *shortlist, const Job *job, uint32_t node)
-{
-    const Capacity *capacity = &shortlist->state->capacity;
-    const Permit *permit = permit_of(&capacity->permits, job);
-    if (!shortlist->firsts || job->host_memory_mib > shortlist->least_memory_mib ||
-        (permit && !permit->is_everywhere))
-        return (GroupList){NULL, capacity->group_count};
-    GroupList groups = {shortlist->firsts, shortlist->model_count};
-    const uint32_t own = node == NO_NODE ? 0 : capacity->nodes[node].group;
-    if (shortlist->models[own] != own)
-        shortlist->firsts[groups.count++] = own;
-    return groups;
 }

@@ -7,7 +7,6 @@
 #ifndef SIM_SCHED_SHORTLIST_H
 #define SIM_SCHED_SHORTLIST_H
 
-#include "sim/sched/estimate.h"
 #include "sim/sched/shapes.h"
 #include "sim/setup/wanted_options.h"
 #include "sim/state/cluster_state.h"
@@ -30,9 +29,6 @@ typedef struct {
     ClusterState *state;
     bool goes_by_score;
     uint32_t *models; /* by group: the first with the same powers; NULL unless groups are ignored */
-    uint32_t *firsts; /* of each model, and room for one more; NULL if all prospects are wanted */
-    uint32_t model_count;
-    uint32_t least_memory_mib; /* of any node */
     Shapes shapes;
     KnownOffer *by_shape[OTHER_SHAPES]; /* and then by group */
 
@@ -56,8 +52,5 @@ uint32_t shortlist_next(const Shortlist *shortlist, uint32_t group);
  */
 void shortlist_note(Shortlist *shortlist, uint32_t group, const Part *plan,
                     const JoulesimOption *option);
-
-/* Those whose prospects the policy wants. `node` is the job's first, or NO_NODE if it has none. */
-GroupList shortlist_prospect_groups(Shortlist *shortlist, const Job *job, uint32_t node);
 
 #endif

@@ -71,5 +71,7 @@ WantedOptions policy_wanted_options(const JoulesimPolicy *policy)
     if (chooses_as(policy, &POLICY_BEST_FIT) || chooses_as(policy, &POLICY_SPREAD) ||
         chooses_as(policy, &POLICY_FGD))
         return WANTS_LEAST_NODE_SCORE;
+    if (chooses_as(policy, &POLICY_ROUND_ROBIN))
+        return WANTS_NEXT_GROUP;
     return chooses_as(policy, &POLICY_FIRST_FIT) ? WANTS_FIRST_GROUP : WANTS_ALL;
 }

@@ -11,7 +11,8 @@ static void drop_shortlist(JoulesimSim *sim)
 {
     Offer *offer = &((Engine *)sim)->offer;
     shortlist_destroy(g_steal_pointer(&offer->shortlist));
-    offer->takes_first_group = false;
+    offer->takes_first_group = offer->takes_turns = false;
+    ((Engine *)sim)->prospects.models = NULL;
     if (builtin->begin)
         builtin->begin(sim);
 }
@@ -34,8 +35,8 @@ static void compare_with_all_options(const char *policy, const char *settings, u
 Test(shortlist, leaves_out_no_option_that_a_policy_would_take)
 {
     static const char *const POLICIES[] = {"first-fit", "min-energy", "balanced", "fastest",
-                                           "min-edp",   "min-power",  "random"};
-    for (uint64_t seed = 1000; seed < 1210; seed++)
+                                           "min-edp",   "min-power",  "random",   "round-robin"};
+    for (uint64_t seed = 1000; seed < 1240; seed++)
         compare_with_all_options(POLICIES[seed % G_N_ELEMENTS(POLICIES)], NULL, seed);
 }
 
@@ -44,11 +45,13 @@ Test(shortlist, nor_in_a_pass_that_preempts_or_reserves_for_all)
     static const char *const RUNS[][2] = {
         {"first-fit", "queue=las,las_gpu_s=3"},
         {"min-energy", "queue=srtf"},
+        {"round-robin", "queue=srtf"},
+        {"round-robin", "reservations=2"},
         {"adaptive", "weight_w=30"},
         {"slurm", "reservations=all"},
         {"first-fit", "reservations=2"},
     };
-    for (uint64_t seed = 0; seed < 75; seed++) {
+    for (uint64_t seed = 0; seed < 105; seed++) {
         const char *const *run = RUNS[seed % G_N_ELEMENTS(RUNS)];
         compare_with_all_options(run[0], run[1], seed);
     }
