@@ -79,6 +79,7 @@ static bool is_roomless_job(const Pass *pass)
            pass->queue->roomless_eras[pass->job] == pass->era;
 }
 
+/* What the cap refuses one job it refuses another of that shape, if they are of one kind. */
 static void learn_from_refusal(Pass *pass)
 {
     const Offer *offer = pass->offer;
@@ -89,7 +90,8 @@ static void learn_from_refusal(Pass *pass)
         pass->roomless_shapes |= bit_of(shape);
         if (shape == OTHER_SHAPES)
             note_roomless_job(pass);
-    } else if (pass->is_reserved && offer->reserved_count == offer->plan_count) {
+    } else if (pass->is_reserved && (offer->reserved_count == offer->plan_count ||
+                                     !(pass->queue->shapes.mixed & bit_of(shape)))) {
         pass->reservation.refused_shapes |= shape_bit(shape);
     }
 }

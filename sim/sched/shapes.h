@@ -19,6 +19,7 @@ typedef struct {
     uint64_t devices[OTHER_SHAPES];
     const Permit *permits[OTHER_SHAPES];
     uint32_t count;
+    uint64_t mixed; /* those with jobs of several kinds, which may draw differently */
     uint8_t by_hash[1 << SHAPE_HASH_BITS]; /* one more than a shape, at or after its place; or 0 */
 } Shapes;
 
@@ -48,8 +49,10 @@ static inline uint32_t shapes_number(Shapes *shapes, const Job *job, uint64_t de
     for (; shapes->by_hash[place] > 0; place = (place + 1) % sizeof shapes->by_hash) {
         const uint32_t shape = shapes->by_hash[place] - 1U;
         if (jobs_ask_alike(job, shapes->examples[shape]) && devices == shapes->devices[shape] &&
-            permit == shapes->permits[shape])
+            permit == shapes->permits[shape]) {
+            shapes->mixed |= job->kind != shapes->examples[shape]->kind ? bit_of(shape) : 0;
             return shape;
+        }
     }
     if (shapes->count == OTHER_SHAPES)
         return OTHER_SHAPES;
