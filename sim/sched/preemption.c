@@ -31,6 +31,8 @@ void preemption_rewind(Preemption *pass)
     pass->grants->len = 0;
     pass->job = JOULESIM_NO_JOB;
     pass->refusals = 0;
+    if (pass->freed)
+        freed_room_forget_refusals(pass->freed);
     pass->victims_may_move = pass->offer->state->capacity.device_count > 1;
 }
 
@@ -235,7 +237,12 @@ static bool is_worth_lifting(Preemption *pass)
     if (!lacks_only_room(pass) || pass->grants->len > 0 || job_may_span(job_in_turn(pass)))
         return true;
     freed_room_begin(pass->freed, job_in_turn(pass), devices_not_offered(pass));
-    return any_behind(pass, frees_a_node, pass->freed);
+    if (freed_room_is_refused(pass->freed))
+        return false;
+    if (any_behind(pass, frees_a_node, pass->freed))
+        return true;
+    freed_room_refuse(pass->freed);
+    return false;
 }
 
 static bool lift_until_offered(Preemption *pass)
