@@ -6,9 +6,6 @@
 #include <math.h>
 #include <string.h>
 
-/* In a spec's JSON it tells the shared `label` from a plug-in's own parameter of that name. */
-#define LABELLED_KEY "is labelled"
-
 typedef struct {
     char *key;
     char *value;

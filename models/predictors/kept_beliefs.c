@@ -33,10 +33,9 @@ static void add_spec(Digest *digest, const Spec *spec)
     g_autoptr(cJSON) settings = spec_to_json(spec);
     cJSON_DeleteItemFromObjectCaseSensitive(settings, "estimates");
     cJSON_DeleteItemFromObjectCaseSensitive(settings, LABEL_KEY);
+    cJSON_DeleteItemFromObjectCaseSensitive(settings, LABELLED_KEY);
     digest_add_string(digest, spec_name(spec));
     for (const cJSON *setting = settings->child; setting; setting = setting->next) {
-        if (cJSON_IsBool(setting)) /* no parameter, but the mark of a label */
-            continue;
         g_autofree char *value = json_print(setting, false);
         digest_add_string(digest, setting->string);
         digest_add_string(digest, value);
