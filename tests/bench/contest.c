@@ -96,6 +96,8 @@ static void print_line(const Contest *contest, const Side *sides)
     printf(COLUMNS, contest->name, cell(ours, false, false).text,
            cell(released, is_over, false).text, cell(&gain, is_over, true).text,
            cell(&cost, false, true).text, target);
+    if (is_over)
+        puts("  The release met its limit, so the answers were not compared.");
     fflush(stdout);
 }
 
