@@ -68,17 +68,16 @@ void shortlist_begin(Shortlist *shortlist, const Job *job, uint64_t devices)
     memset(shortlist->offered, 0, sizeof shortlist->offered);
 }
 
-/* NO_ROOM is at 0, where it counts as offered from the start. Nothing else is. */
-static size_t place_of(Likeness likeness)
+/* Its lowest bits are its place among the offered. Only NO_ROOM is at 0, and so always is there. */
+static Likeness likeness_create(uint32_t model, uint32_t load)
 {
-    return (likeness * 0x9e3779b97f4a7c15U >> (64 - OFFERED_BITS)) | (likeness != NO_ROOM);
+    const uint64_t both = (uint64_t)(model + 1) << 32 | load;
+    return both << OFFERED_BITS | both * 0x9e3779b97f4a7c15U >> (64 - OFFERED_BITS) | 1;
 }
 
-static bool is_no_use(const Shortlist *shortlist, KnownOffer known)
+static size_t place_of(Likeness likeness)
 {
-    return shortlist->goes_by_score
-               ? known.least_score >= shortlist->best_score
-               : shortlist->offered[place_of(known.likeness)] == known.likeness;
+    return likeness % (1 << OFFERED_BITS);
 }
 
 uint32_t shortlist_next(const Shortlist *shortlist, uint32_t group)
@@ -86,10 +85,16 @@ uint32_t shortlist_next(const Shortlist *shortlist, uint32_t group)
     const Capacity *capacity = &shortlist->state->capacity;
     const KnownOffer *known = shortlist->by_shape[shortlist->shape];
     const uint64_t bit = bit_of(shortlist->shape);
-    while (group < capacity->group_count && capacity->known_shapes[group] & bit &&
-           is_no_use(shortlist, known[group]))
-        group++;
-    return group;
+    size_t g = group;
+    if (shortlist->goes_by_score)
+        while (g < capacity->group_count && capacity->known_shapes[g] & bit &&
+               known[g].least_score >= shortlist->best_score)
+            g++;
+    else
+        while (g < capacity->group_count && capacity->known_shapes[g] & bit &&
+               shortlist->offered[place_of(known[g].likeness)] == known[g].likeness)
+            g++;
+    return (uint32_t)g;
 }
 
 static bool has_whole_gpus(const Group *group)
@@ -114,7 +119,7 @@ static Likeness likeness_of(const Shortlist *shortlist, uint32_t group, const Pa
     const bool may_be_slowed = is_share(job->gpus_milli) && state->sharers.by_gpu;
     if (!shortlist->models || plan->next || !is_timeless || may_be_slowed)
         return UNLIKE_ANY;
-    return (Likeness)(shortlist->models[group] + 1) << 32 | node->load;
+    return likeness_create(shortlist->models[group], node->load);
 }
 
 void shortlist_note(Shortlist *shortlist, uint32_t group, const Part *plan,

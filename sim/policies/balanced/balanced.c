@@ -85,11 +85,13 @@ static PricedChoice best_wait(JoulesimSim *sim, const JoulesimJob *job, PricedCh
     const JoulesimOption *prospects = sim->prospects(sim, job->index, &count);
     for (const JoulesimOption *prospect = prospects; prospect != prospects + count; prospect++) {
         DeviceWait *wait = &self->waits[prospect->device];
-        if (wait->is_clear ||
-            !is_cheaper(prices_cost(&self->prices, sim, job, prospect, 0), best.cost))
+        if (wait->is_clear)
             continue;
-        if (isnan(wait->wait_s))
+        if (isnan(wait->wait_s)) {
+            if (!is_cheaper(prices_cost(&self->prices, sim, job, prospect, 0), best.cost))
+                continue;
             wait->wait_s = wait_lists_wait_s(&self->lists, sim, prospect->device, job->gpus);
+        }
         const ChoiceCost cost = prices_cost(&self->prices, sim, job, prospect, wait->wait_s);
         if (is_cheaper(cost, best.cost))
             best = priced(JOULESIM_DECLINE, prospect, wait->wait_s, cost);

@@ -80,6 +80,7 @@ void load_learn_speeds(ClusterLoad *load, JoulesimSim *sim, const JoulesimJob *j
 {
     if (load->any_preempted && sim->progress(sim, job->index)->preemptions > 0)
         return; /* its times include a restore, which says nothing of speed */
+    double throughput = load->throughput;
     for (size_t i = 0; i < count; i++) {
         if (!prospects[i].default_clock || prospects[i].time_s <= 0 || job->shortest_s <= 0)
             continue;
@@ -88,9 +89,10 @@ void load_learn_speeds(ClusterLoad *load, JoulesimSim *sim, const JoulesimJob *j
         own->best_time_s += job->shortest_s;
         own->own_time_s += prospects[i].time_s;
         const double speed = own->best_time_s / own->own_time_s;
-        load->throughput += (speed - own->speed) * load->lists->of_device[device].device_gpus;
+        throughput += (speed - own->speed) * load->lists->of_device[device].device_gpus;
         own->speed = speed;
     }
+    load->throughput = throughput;
 }
 
 double load_chance_of_no_arrival(const ClusterLoad *load, double until_s)
