@@ -24,14 +24,14 @@ typedef enum {
 /* Marks the parameter that only names a spec for people, and so is in no digest. */
 #define ONLY_A_NAME 0x200U
 #define LABEL_KEY "label"
-
-/* In a spec's JSON it tells the shared `label` from a plug-in's own parameter of that name. */
-#define LABELLED_KEY "is labelled"
 #define LABEL_PARAMETER                                                                            \
     {                                                                                              \
         LABEL_KEY, PARAMETER_TEXT | ADDED_LATER | ONLY_A_NAME,                                     \
             .help = "its name in tables and figures"                                               \
     }
+
+/* In a spec's JSON it tells the shared `label` from a plug-in's own parameter of that name. */
+#define LABELLED_KEY "is labelled"
 
 /* Lists of parameters end in one with no name. */
 typedef struct {

@@ -4,7 +4,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <stdalign.h>
 
 enum {
     LINKS = LINK_LOG + 1,
@@ -16,12 +15,10 @@ static_assert((int)MAX_FORMULA_TERMS < (int)MAX_NORMAL_COLUMNS, "the target take
 
 /* Weighted least squares for some terms. */
 typedef struct {
-    alignas(CACHE_LINE_BYTES) NormalEquations normal;
+    NormalEquations normal;
     TermSet terms;
     double solution[MAX_FORMULA_TERMS]; /* the last, for those terms alone */
 } TermEquations;
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermEquations, cache_lines_free)
 
 static TermSet terms_of(const FormulaFit *fit)
 {
@@ -160,7 +157,7 @@ static void fit_together(FormulaFit *fits, size_t count, const Dataset *data,
 
 void formulas_fit(FormulaFit *fits, size_t count, const Dataset *data)
 {
-    g_autoptr(TermEquations) equations = cache_lines_alloc(sizeof *equations);
+    g_autofree TermEquations *equations = g_new(TermEquations, 1);
     for (size_t first = 0, end = 1; first < count; first = end++) {
         while (end < count && fits_share_terms(&fits[end], &fits[first]))
             end++;

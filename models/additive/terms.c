@@ -8,7 +8,7 @@ enum {
 
 TermBlock *term_blocks_create(size_t count)
 {
-    TermBlock *blocks = cache_lines_alloc(count * sizeof *blocks);
+    TermBlock *blocks = g_new(TermBlock, count);
     memset(&blocks[count - 1], 0, sizeof *blocks);
     return blocks;
 }

@@ -2,11 +2,9 @@
 #ifndef MODELS_ADDITIVE_TERMS_H
 #define MODELS_ADDITIVE_TERMS_H
 
-#include "models/additive/cache_lines.h"
 #include "models/additive/formula.h"
 #include "models/additive/normal.h"
-
-#include <stdalign.h>
+#include "models/vectorised.h"
 
 /* How far outside its training range a signal may go. */
 typedef enum {
@@ -16,7 +14,7 @@ typedef enum {
 } Clipping;
 
 typedef struct {
-    alignas(CACHE_LINE_BYTES) ColumnBlock ones;
+    ColumnBlock ones;
     ColumnBlock clock;
     ColumnBlock voltage_squared;
     ColumnBlock seconds;                 /* what the sum is multiplied by */
@@ -41,7 +39,7 @@ static inline TermFactors term_factors(const TermBlock *block, size_t term)
                          (const Quad *)(kind < 2 ? block->ones : block->voltage_squared)};
 }
 
-/* An array of `count`, of which the last starts as zeros. Free it with cache_lines_free(). */
+/* An array of `count`, of which the last starts as zeros. Free it with g_free(). */
 TermBlock *term_blocks_create(size_t count);
 
 /* The block of `rows` that starts so many rows in. */
@@ -66,6 +64,6 @@ void terms_evaluate(const TermBlock *block, const Formula *formula, ColumnBlock 
 /* That value, kept near the targets of training, and times the row's seconds. */
 void terms_predict(const TermBlock *block, const Formula *formula, double *predicted);
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermBlock, cache_lines_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(TermBlock, g_free)
 
 #endif

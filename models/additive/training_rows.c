@@ -1,6 +1,7 @@
 #include "models/additive/training_rows.h"
 
 #include <math.h>
+#include <stdalign.h>
 
 /* Reweighting treats relative misses below this alike, or exact rows would take all the weight. */
 static const double SMALL_MISS = 0.04;
@@ -70,7 +71,7 @@ void training_rows_destroy(TrainingRows *rows)
 {
     if (!rows)
         return;
-    cache_lines_free(rows->blocks);
+    g_free(rows->blocks);
     g_free(rows->seconds);
     g_free(rows->scales);
     g_free(rows->targets);
@@ -130,7 +131,7 @@ VECTORISED void training_rows_sum(const TrainingRows *rows, const TermSet *terms
     for (size_t term = 0; term < rows->term_count; term++)
         if (terms->has[term])
             listed[count++] = term;
-    ColumnBlock *columns = cache_lines_alloc((count + 1) * sizeof *columns);
+    alignas(CACHE_LINE_BYTES) ColumnBlock columns[MAX_FORMULA_TERMS + 1];
     normal_start(normal, count);
     for (size_t start = 0; start < rows->data->count; start += BLOCK_ROWS) {
         const TermBlock *block = &rows->blocks[start / BLOCK_ROWS];
@@ -141,7 +142,6 @@ VECTORISED void training_rows_sum(const TrainingRows *rows, const TermSet *terms
         weigh_column((Quad *)columns[count], target, weights);
         normal_add(normal, columns);
     }
-    cache_lines_free(columns);
 }
 
 static void add_products(Quad *sum, TermFactors term, const Quad *misses)
