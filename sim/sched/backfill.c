@@ -293,7 +293,21 @@ static void offer_unreserved(Backfill *backfill, double end_s)
     offer->count = kept;
 }
 
-/* More reservations can only take options away, so it stops making them once there are none. */
+/* An offer is stale if nodes have been reserved since, even others than its own. */
+static bool offer_or_reserve(Backfill *backfill, double end_s, bool is_stale)
+{
+    if (is_stale)
+        offer_unreserved(backfill, end_s);
+    if (backfill->pass->offer->count > 0)
+        return true;
+    reserve_for_reached(backfill);
+    return false;
+}
+
+/*
+ * More reservations can only take nodes away, so it stops making them once the job has no room. If
+ * it has room but no option, they may yet move it to nodes that suit it better.
+ */
 static bool test_candidate(Backfill *backfill)
 {
     Pass *pass = backfill->pass;
@@ -304,12 +318,15 @@ static bool test_candidate(Backfill *backfill)
         (shape != OTHER_SHAPES && end_s >= backfill->refused_s[shape]))
         return false;
     offer_unreserved(backfill, end_s);
-    while (offer->count > 0 && has_tests_left(backfill)) {
+    for (bool is_stale = false; offer->plan_count > 0 && has_tests_left(backfill);) {
         const bool is_tested = reach_next(backfill, pass->job);
         if (backfill->reached == pass->job)
-            return is_tested;
-        if (is_tested && reserve_for_reached(backfill) && meets_any_obstacle(backfill))
-            offer_unreserved(backfill, end_s);
+            return is_tested && offer_or_reserve(backfill, end_s, is_stale);
+        if (is_tested && reserve_for_reached(backfill)) {
+            is_stale = !meets_any_obstacle(backfill);
+            if (!is_stale)
+                offer_unreserved(backfill, end_s);
+        }
     }
     if (shape != OTHER_SHAPES && offer->plan_count == 0 && !offer->over_cap)
         backfill->refused_s[shape] = end_s;

@@ -192,22 +192,10 @@ static int choose_first(JoulesimSim *sim, const JoulesimJob *job, const Joulesim
     return 0;
 }
 
-/*
- * The engine takes it that barring nodes that a job would not have had leaves its plan as it is.
- * That can be untrue where the nodes decide whether it is within the cap, under max_nodes, and of a
- * job without GPUs. There the two passes may differ, each within the reservations.
- */
-static bool barring_may_matter(const CrowdedCase *drawn)
-{
-    return drawn->has_cpu_jobs || drawn->has_node_counts || drawn->cap_depends_on_nodes;
-}
-
 Test(reservations, made_only_when_needed_start_each_job_as_if_all_were_made)
 {
-    for (uint64_t seed = 0; seed < 150; seed++) {
+    for (uint64_t seed = 300; seed < 500; seed++) {
         g_autoptr(CrowdedCase) drawn = crowded_case_create(seed, 1 + (int)(seed % 5));
-        if (barring_may_matter(drawn))
-            continue;
         g_string_replace(drawn->trace, ",k,", ",,", 0); /* so each job has one run time */
         g_string_replace(drawn->policy, "greedy", "easy", 1);
         g_string_replace(drawn->policy, ",backfill=shortest", "", 1);

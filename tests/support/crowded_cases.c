@@ -158,9 +158,6 @@ CrowdedCase *crowded_case_create(uint64_t seed, int groups)
     add_jobs(drawn->trace, &draw);
     g_string_append(drawn->policy, QUEUES[between(&draw, 0, G_N_ELEMENTS(QUEUES) - 1)]);
     const bool sleeps = chance(&draw, 0.3);
-    drawn->has_cpu_jobs = draw.cpu_jobs;
-    drawn->has_node_counts = draw.node_counts;
-    drawn->cap_depends_on_nodes = is_capped && (draw.host_curves || sleeps);
     g_string_append(drawn->policy, sleeps ? ",sleep_after_s=0.5" : "");
     g_string_append(drawn->policy, chance(&draw, 0.3) ? ",depth=12" : "");
     g_string_append(drawn->policy, chance(&draw, 0.15) ? ",backfill=shortest" : "");

@@ -9,9 +9,6 @@ typedef struct {
     GString *trace;
     GString *policy; /* named "crowded" */
     const char *predictor;
-    bool has_cpu_jobs;
-    bool has_node_counts;
-    bool cap_depends_on_nodes; /* through hosts' curves or sleep */
 } CrowdedCase;
 
 /* Its groups are of three models of node, or fewer. */
