@@ -79,7 +79,19 @@ static bool is_roomless_job(const Pass *pass)
            pass->queue->roomless_eras[pass->job] == pass->era;
 }
 
-/* What the cap refuses one job it refuses another of that shape, if they are of one kind. */
+/*
+ * Whether the job was refused what any of its shape would be, if that ran past the shadow time. A
+ * policy's own scorer may send each to other nodes, and another kind may draw less under the cap.
+ */
+static bool refusal_holds_for(const Pass *pass, uint32_t shape)
+{
+    const Offer *offer = pass->offer;
+    if (offer->placement->score && !offer->placement->is_built_in)
+        return false;
+    return offer->reserved_count == offer->plan_count ||
+           !(pass->queue->shapes.mixed & bit_of(shape));
+}
+
 static void learn_from_refusal(Pass *pass)
 {
     const Offer *offer = pass->offer;
@@ -90,8 +102,7 @@ static void learn_from_refusal(Pass *pass)
         pass->roomless_shapes |= bit_of(shape);
         if (shape == OTHER_SHAPES)
             note_roomless_job(pass);
-    } else if (pass->is_reserved && (offer->reserved_count == offer->plan_count ||
-                                     !(pass->queue->shapes.mixed & bit_of(shape)))) {
+    } else if (pass->is_reserved && refusal_holds_for(pass, shape)) {
         pass->reservation.refused_shapes |= shape_bit(shape);
     }
 }

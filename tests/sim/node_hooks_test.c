@@ -47,6 +47,25 @@ Test(node_hooks, a_job_whose_nodes_all_score_infinity_waits)
     assert_starts(played, "0 9 0");
 }
 
+static double by_parity(JoulesimSim *sim, const JoulesimJob *job, const JoulesimPart *part)
+{
+    (void)sim;
+    return part->node != job->index % 2;
+}
+
+/* Node 0 is kept for the head. It is where `pack` would put both jobs, and the scorer the first. */
+Test(node_hooks, a_job_backfills_on_its_own_node_though_one_of_its_shape_was_refused)
+{
+    const JoulesimPolicy table = {JOULESIM_ABI_VERSION, .name = "odd", .score_node = by_parity};
+    g_autoptr(Played) played = scenario_play(
+        (Scenario){"{" DEVICES_A_B ",'nodes':[{'count':2,'device':'a','gpus':4}]}",
+                   .trace = "job_id,submit_s,duration_s,gpus,max_nodes\np,0,50,3,1\nq,0,999,2,1\n"
+                            "head,1,9,4,1\ntoo_wide,1,9,4,1\neven,1,99,1,1\nodd,1,99,1,1\n",
+                   .policy = "odd", .table = &table});
+    cr_assert_gt(played->jobs[4].start_s, 1);
+    cr_assert_eq(played->jobs[5].start_s, 1);
+}
+
 static double score_at_random(JoulesimSim *sim, const JoulesimJob *job, const JoulesimPart *part)
 {
     const JoulesimNode *node = sim->node(sim, part->node);
