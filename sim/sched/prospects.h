@@ -1,5 +1,4 @@
-/* Every group and clock that a job could use, as on empty nodes. Alike groups are worked out once.
- */
+/* Every group and clock that a job could use, as on empty nodes. Alike groups share the work. */
 #ifndef SIM_SCHED_PROSPECTS_H
 #define SIM_SCHED_PROSPECTS_H
 
@@ -8,7 +7,7 @@
 
 typedef struct {
     uint32_t next_model; /* the next group that is the first of its kind, or the number of groups */
-    uint32_t first;      /* of its options in the last list, */
+    uint32_t first;      /* like the next, of its options in the last list */
     uint32_t count;
 } GroupProspects;
 
