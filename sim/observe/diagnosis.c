@@ -154,12 +154,17 @@ static Decision diagnose(const Diagnosis *diagnosis)
 
 void diagnosis_waiting(Diagnosis *diagnosis)
 {
-    /* A policy's scorer may draw random numbers, so to ask it here would change the run. */
+    /*
+     * The run must not change. But a policy's scorer may draw random numbers, and which of equally
+     * rare shapes are in fgd's mix depends on when they were counted.
+     */
     Placement *placement = diagnosis->pass->offer->placement;
     const PartScorer score = placement->score;
     placement->score = placement->is_built_in ? score : NULL;
+    placement->is_explaining = true;
     if (!diagnosis->log->is_explained)
         record(diagnosis, diagnose(diagnosis));
+    placement->is_explaining = false;
     placement->score = score;
     diagnosis->log->is_explained = false;
 }

@@ -75,10 +75,11 @@ const uint32_t *fgd_node_order(const Fgd *fgd)
     return fgd->order;
 }
 
-bool fgd_begin(Fgd *fgd)
+bool fgd_begin(Fgd *fgd, bool keeps_mix)
 {
     const size_t counted = fgd->mix.counted;
-    mix_advance(&fgd->mix, fgd->state->now_s);
+    if (!keeps_mix)
+        mix_advance(&fgd->mix, fgd->state->now_s);
     fgd->least_w = INFINITY;
     fgd->most_w = -INFINITY;
     return fgd->mix.counted != counted || fgd_weighs_power(fgd);
@@ -149,8 +150,8 @@ static uint8_t count_points(const Fgd *fgd, NodeRoom *room, const Part *part,
 {
     const double before_milli = unusable_milli(fgd, room);
     room_take(room, part, gpu_free_milli);
-    const double rise_gpus =
-        (unusable_milli(fgd, room) - before_milli) / ((double)fgd->mix.job_count * MILLI);
+    const double jobs = MAX(fgd->mix.job_count, 1); /* a mix that is kept may still be empty */
+    const double rise_gpus = (unusable_milli(fgd, room) - before_milli) / (jobs * MILLI);
     return (uint8_t)(MOST_POINTS / (1 + exp(rise_gpus)));
 }
 

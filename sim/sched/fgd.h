@@ -19,7 +19,7 @@ void fgd_destroy(Fgd *fgd);
 const uint32_t *fgd_node_order(const Fgd *fgd);
 
 /* Before each job. Returns whether a node that has not changed may now be rated differently. */
-bool fgd_begin(Fgd *fgd);
+bool fgd_begin(Fgd *fgd, bool keeps_mix);
 
 /* If so, fgd_note_watts() must be shown each of a job's candidates before any is rated. */
 bool fgd_weighs_power(const Fgd *fgd);

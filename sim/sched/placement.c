@@ -212,7 +212,7 @@ static double note_watts(void *context, const Job *job, const Part *part)
 
 void placement_begin(Placement *placement, const Job *job)
 {
-    if (!placement->fgd || !fgd_begin(placement->fgd))
+    if (!placement->fgd || !fgd_begin(placement->fgd, placement->is_explaining))
         return;
     Capacity *capacity = &placement->state->capacity;
     capacity_forget_shapes(capacity);

@@ -21,6 +21,7 @@ typedef struct {
     Fgd *fgd;                 /* NULL under any other rule */
     Rankings *rankings;       /* NULL unless its nodes can be ranked by themselves */
     bool is_built_in;         /* so it scores alike nodes alike */
+    bool is_explaining;       /* so its plans must leave no trace on the run */
     bool *taken;              /* by node: in the plan that is being made */
     uint32_t most_gpus_milli; /* like the next, of any one node */
     uint32_t most_cpus_milli;

@@ -1,5 +1,6 @@
 /* The rules that choose among nodes, worked by hand. */
-#include "tests/support/scenario.h"
+#include "base/random.h"
+#include "tests/support/crowded_cases.h"
 
 SUITE(packing);
 
@@ -126,6 +127,27 @@ static void assert_first_node(const char *cluster, const char *trace, const char
         nodes |= 1U << played->jobs[0].node;
     }
     cr_assert_eq(nodes, expected_nodes, "%s took the nodes %#x", policy, nodes);
+}
+
+/* Many shapes are as rare as each other, so that ties decide which are in the mix. */
+Test(packing, explaining_a_job_does_not_change_the_mix)
+{
+    static const char *const GPUS[] = {"0.2", "0.3", "0.5", "0.7", "1", "2", "3", "4"};
+    for (uint64_t seed = 0; seed < 150; seed++) {
+        Random random = random_create(seed, "shapes");
+        g_autoptr(GString) trace = g_string_new(JOBS);
+        for (int job = 0; job < 200; job++) {
+            const uint32_t bits = (uint32_t)random_bits(&random);
+            g_string_append_printf(trace, "%d,%d,%u,%s,%u\n", job, 8 * job, 10 + (bits >> 8) % 300,
+                                   GPUS[bits % 8], 1 + bits / 8 % 8);
+        }
+        Scenario scenario = {NODES("{'count':6,'device':'a','gpus':4,'cpus':16}"),
+                             .trace = trace->str, .policy = "fgd:queue=fcfs"};
+        g_autoptr(Played) plain = scenario_play(scenario);
+        scenario.watched = "150";
+        g_autoptr(Played) watched = scenario_play(scenario);
+        assert_same_schedule(watched, plain, seed);
+    }
 }
 
 Test(packing, fgd_breaks_ties_by_an_order_of_all_nodes_from_the_seed)
