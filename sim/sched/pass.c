@@ -81,15 +81,19 @@ static bool is_roomless_job(const Pass *pass)
 
 /*
  * Whether the job was refused what any of its shape would be, if that ran past the shadow time. A
- * policy's own scorer may send each to other nodes, and another kind may draw less under the cap.
+ * policy's own scorer may send each to other nodes. Another kind may draw less, which counts under
+ * the cap, and in the choice of nodes if that weighs power.
  */
 static bool refusal_holds_for(const Pass *pass, uint32_t shape)
 {
     const Offer *offer = pass->offer;
-    if (offer->placement->score && !offer->placement->is_built_in)
+    const Placement *placement = offer->placement;
+    if (placement->score && !placement->is_built_in)
         return false;
-    return offer->reserved_count == offer->plan_count ||
-           !(pass->queue->shapes.mixed & bit_of(shape));
+    if (!(pass->queue->shapes.mixed & bit_of(shape)))
+        return true;
+    return offer->reserved_count == offer->plan_count &&
+           !(placement->fgd && fgd_weighs_power(placement->fgd));
 }
 
 static void learn_from_refusal(Pass *pass)

@@ -292,6 +292,28 @@ Test(shortcuts, backfilling_starts_each_job_when_and_where_the_plain_rule_does)
     cr_assert_gt(overtakes, 5000);
 }
 
+/* Nothing is assumed of a policy's own scorer, so each job is tried on every node. */
+static void disown_scorer(JoulesimSim *sim)
+{
+    ((Engine *)sim)->placement.is_built_in = false;
+}
+
+Test(shortcuts, a_built_in_rule_for_nodes_backfills_as_if_nothing_were_known_of_it)
+{
+    static const char *const RULES[] = {",placement=best-fit", ",placement=spread",
+                                        ",placement=fgd,mix=trace",
+                                        ",placement=fgd,mix=trace,power_weight=0.5"};
+    for (uint64_t seed = 0; seed < 120; seed++) {
+        g_autoptr(CrowdedCase) drawn = crowded_case_create(seed, 1 + (int)(seed % 5));
+        g_string_append(drawn->policy, RULES[seed % G_N_ELEMENTS(RULES)]);
+        JoulesimPolicy table = {.score = score_energy};
+        g_autoptr(Played) played = crowded_case_play(drawn, table);
+        table.begin = disown_scorer;
+        g_autoptr(Played) plain = crowded_case_play(drawn, table);
+        assert_same_schedule(played, plain, seed);
+    }
+}
+
 /* The woken nodes count at up_w with or without their jobs, so the head must wait for `long`. */
 Test(shortcuts, a_job_that_is_due_frees_no_power_on_a_node_that_is_yet_to_come_up)
 {
