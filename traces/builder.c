@@ -314,6 +314,7 @@ bool trace_builder_add(TraceBuilder *builder, const JobFields *fields, GError **
     }
     if (trace->count > 0 && fields->submit_s < trace->jobs[trace->count - 1].submit_s)
         builder->sorted = false;
+    trace->has_estimates |= !isnan(fields->estimate_s);
 
     if (trace->kept)
         kept_columns_add(trace->kept, (uint32_t)trace->ids_length, fields->kept_row);

@@ -52,6 +52,7 @@ typedef struct {
     Names *strings;
     KeptColumns *kept;       /* or NULL */
     char *unread_columns;    /* its file's, as "'a', 'b'"; or NULL */
+    bool has_estimates;      /* for any job */
     bool times_may_be_dates; /* they were read as seconds */
 } Trace;
 

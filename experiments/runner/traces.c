@@ -23,8 +23,7 @@ static void find_apps_and_estimates(PreparedTrace *prepared)
     const Trace *trace = prepared->first;
     for (uint32_t i = 0; i < trace->kind_count; i++)
         prepared->has_apps |= *trace->kinds[i].app != '\0';
-    for (size_t i = 0; i < trace->count && !prepared->has_estimates; i++)
-        prepared->has_estimates = !isnan(trace->jobs[i].estimate_s);
+    prepared->has_estimates = trace->has_estimates;
 }
 
 static bool has_nodes_without_gpus(const Cluster *cluster)
