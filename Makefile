@@ -1,6 +1,6 @@
 # `make setup run` builds joulesim and runs its built-in study; `make setup test` runs the suite.
 
-VERSION := 1.0.0
+VERSION := 1.1.0
 BUILD ?= build
 DATA ?= ../shared/data
 CFLAGS ?= -O2 -g -flto=auto
